@@ -1,0 +1,121 @@
+extends Node3D
+## A scene that can be drawn through any point of a lens, with the lens that it is shot through.
+
+## More than any scene reaches, as a share of the height.
+const LARGEST_BLUR: float = 0.065
+const PLAIN: Color = Color(0, 0, 0, 0)
+
+var material: ShaderMaterial = ShaderMaterial.new()
+var sky: Color = Color(0.62, 0.76, 0.92)
+var eye: Vector3
+var subject: Vector3
+var fov: float = 40.0
+## Radians.
+var tilt: float = 0.0
+## The blur radius of what is infinitely far behind an untilted plane, as a share of the height.
+var far_blur: float
+var lens_points: int = 256
+var frames: int = 1
+## Radians a frame.
+var pan: float = 0.0
+
+var _shapes: Dictionary[String, Array] = {}
+
+
+func add(shape: String, at: Vector3, size: Vector3, color: Color, look: Color = PLAIN) -> void:
+	place(shape, Transform3D(Basis.from_scale(size), at), color, look)
+
+
+func place(shape: String, placement: Transform3D, color: Color, look: Color = PLAIN) -> void:
+	var instances: Array = _shapes.get_or_add(shape, [])
+	instances.append([placement, color, look])
+
+
+func camera_transform(frame: int) -> Transform3D:
+	var aimed: Transform3D = Transform3D(Basis.looking_at(subject - eye), eye)
+	return aimed.rotated_local(Vector3.UP, pan * frame)
+
+
+func focus_distance() -> float:
+	return eye.distance_to(subject)
+
+
+## Metres.
+func aperture_radius() -> float:
+	return far_blur * 2.0 * tan(deg_to_rad(fov) / 2.0) * focus_distance()
+
+
+## In view space, scaled so that its dot product with a point on the plane is 1.
+func focal_plane() -> Vector3:
+	return Vector3(0, -tan(tilt), -1) / focus_distance()
+
+
+## Adds a camera with the same lens.
+func add_camera() -> TiltShiftCamera:
+	var camera: TiltShiftCamera = TiltShiftCamera.new()
+	camera.fov = fov
+	camera.transform = camera_transform(0)
+	camera.environment = Environment.new()
+	camera.environment.background_mode = Environment.BG_COLOR
+	camera.environment.background_color = sky
+	camera.focus_mode = TiltShiftCamera.FOCUS_MODE_DISTANCE
+	camera.focus_distance = focus_distance()
+	camera.plane_tilt = tilt
+	camera.blur_model = TiltShiftCamera.BLUR_MODEL_LENS
+	camera.blur_size = LARGEST_BLUR
+	var focal_length: float = 0.012 / tan(deg_to_rad(fov) / 2.0)
+	camera.lens_miniature_scale = 2.0 * aperture_radius() * camera.lens_f_stop / focal_length
+	add_child(camera)
+	return camera
+
+
+func _ready() -> void:
+	material.shader = preload("thin_lens.gdshader")
+	material.set_shader_parameter("patterns", _patterns())
+	for shape: String in _shapes:
+		var multimesh: MultiMesh = MultiMesh.new()
+		multimesh.transform_format = MultiMesh.TRANSFORM_3D
+		multimesh.use_colors = true
+		multimesh.use_custom_data = true
+		multimesh.mesh = _unit_mesh(shape)
+		multimesh.instance_count = _shapes[shape].size()
+		for index: int in multimesh.instance_count:
+			var instance: Array = _shapes[shape][index]
+			multimesh.set_instance_transform(index, instance[0])
+			multimesh.set_instance_color(index, instance[1])
+			multimesh.set_instance_custom_data(index, instance[2])
+		var drawn: MultiMeshInstance3D = MultiMeshInstance3D.new()
+		drawn.multimesh = multimesh
+		drawn.material_override = material
+		drawn.extra_cull_margin = 100.0
+		add_child(drawn)
+
+
+func _unit_mesh(shape: String) -> Mesh:
+	if shape == "ball":
+		var ball: SphereMesh = SphereMesh.new()
+		ball.radial_segments = 14
+		ball.rings = 7
+		return ball
+	if shape == "blade":
+		var blade: SurfaceTool = SurfaceTool.new()
+		blade.begin(Mesh.PRIMITIVE_TRIANGLES)
+		blade.set_normal(Vector3(0, 0.6, 0.8))
+		for corner: Vector3 in [Vector3(-0.5, 0, 0), Vector3(0, 1, 0), Vector3(0.5, 0, 0)]:
+			blade.add_vertex(corner)
+		return blade.commit()
+	return PrismMesh.new() if shape == "roof" else BoxMesh.new()
+
+
+## Red holds a grid of windows and green holds mottling.
+func _patterns() -> ImageTexture:
+	var noise: FastNoiseLite = FastNoiseLite.new()
+	noise.frequency = 0.08
+	var mottling: Image = noise.get_seamless_image(128, 128)
+	var image: Image = Image.create_empty(128, 128, false, Image.FORMAT_RG8)
+	for y: int in 128:
+		for x: int in 128:
+			var window: bool = x % 32 in range(9, 23) and y % 32 in range(7, 25)
+			image.set_pixel(x, y, Color(0.08 if window else 1.0, mottling.get_pixel(x, y).r, 0))
+	image.generate_mipmaps()
+	return ImageTexture.create_from_image(image)

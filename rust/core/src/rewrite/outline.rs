@@ -1,0 +1,78 @@
+//! What the rewriter needs to know about a shader.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::Refusal;
+use super::tokens::{Kind, Token, tokens};
+
+#[derive(Default)]
+pub(super) struct Outline<'a> {
+    /// The byte after `shader_type spatial;`.
+    pub header_end: usize,
+    /// The bytes between each function's braces.
+    pub vertex: Option<Range<usize>>,
+    pub fragment: Option<Range<usize>>,
+    pub render_modes: HashSet<&'a str>,
+    pub names: HashSet<&'a str>,
+    pub functions: HashSet<&'a str>,
+    /// Bytes that the preprocessor would refuse.
+    pub markers: Vec<Range<usize>>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn read(code: &'a str) -> Result<Self, Refusal> {
+        let (markers, tokens): (Vec<Token>, Vec<Token>) = tokens(code)
+            .filter(|token| token.kind != Some(Kind::Comment))
+            .partition(|token| token.kind == Some(Kind::Marker));
+        let header_end = match &tokens[..] {
+            [first, kind, end, ..] if first.text == "shader_type" && end.text == ";" => match kind.text {
+                "spatial" => end.span.end,
+                _ => return Err(Refusal::NotSpatial),
+            },
+            _ => return Err(Refusal::NoShaderType),
+        };
+        let markers = markers.into_iter().map(|marker| marker.span).collect();
+        let mut outline = Self { header_end, markers, ..Self::default() };
+
+        let (mut depth, mut statement_start, mut body_start) = (0_usize, 0, 0);
+        for (at, token) in tokens.iter().enumerate() {
+            let statement = &tokens[statement_start..at];
+            match token.kind {
+                Some(Kind::Name) => {
+                    outline.names.insert(token.text);
+                    if statement.first().is_some_and(|first| first.text == "render_mode") {
+                        outline.render_modes.insert(token.text);
+                    }
+                }
+                Some(Kind::Open) => {
+                    body_start = if depth == 0 { token.span.end } else { body_start };
+                    depth += 1;
+                }
+                Some(Kind::Close) => {
+                    depth = depth.checked_sub(1).ok_or(Refusal::UnbalancedBraces)?;
+                    if depth == 0 {
+                        outline.note_function(statement, body_start..token.span.start);
+                        statement_start = at + 1;
+                    }
+                }
+                _ if depth == 0 && token.text == ";" => statement_start = at + 1,
+                _ => {}
+            }
+        }
+        if depth == 0 { Ok(outline) } else { Err(Refusal::UnbalancedBraces) }
+    }
+
+    fn note_function(&mut self, statement: &[Token<'a>], body: Range<usize>) {
+        let signature = statement.split(|token| token.kind == Some(Kind::Open)).next().unwrap_or_default();
+        let Some([name, _]) = signature.array_windows().find(|[_, next]| next.text == "(") else {
+            return;
+        };
+        self.functions.insert(name.text);
+        match name.text {
+            "vertex" => self.vertex = Some(body),
+            "fragment" => self.fragment = Some(body),
+            _ => {}
+        }
+    }
+}

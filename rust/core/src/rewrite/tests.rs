@@ -1,0 +1,103 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+const ALL: Effects = Effects { dither: true, deform: true };
+
+/// Top-level pieces, each valid with any of the others.
+const PIECES: &[&[&str]] = &[
+    &["void", "vertex", "(", ")", "{", "if", "(", "true", ")", "{", "VERTEX.x += 1.0e-3", ";", "}", "}"],
+    &["void", "fragment", "(", ")", "{", "ALBEDO = vec3(1.0)", ";", "}"],
+    &["render_mode", "unshaded", ",", "world_vertex_coords", ";"],
+    &["struct", "Leaf", "{", "vec3", "vertex_color", ";", "}", ";"],
+    &["const", "float", "SWAY[2]", "=", "{", "abs(1.0)", ",", "2.0", "}", ";"],
+    &["uniform", "int", "kind", ":", r#"hint_enum("} void vertex() {", "\"//")"#, ";"],
+    &["float", "not_vertex", "(", ")", "{", "return", "1.0", ";", "}"],
+    &["uniform", "float", "diorama_shape", ";"],
+    &["uniform", "float", "DIORAMA2_DEFORM", ";"],
+];
+const GAPS: &[&str] =
+    &[" ", "\r\n", "\t\n\n", "/* void vertex() { */", "// }\n", "\n@@>res://a {\".gdshaderinc\n"];
+
+fn shader() -> impl Strategy<Value = String> {
+    let pieces = prop::sample::subsequence(PIECES, 0..=PIECES.len()).prop_shuffle();
+    (pieces, prop::collection::vec(prop::sample::select(GAPS), 7), any::<bool>()).prop_map(
+        |(pieces, gaps, bom)| {
+            let words = ["shader_type", "spatial", ";"].into_iter().chain(pieces.concat());
+            let code: String = words.zip(gaps.iter().cycle()).flat_map(|(word, gap)| [word, gap]).collect();
+            if bom { format!("\u{feff}{code}") } else { code }
+        },
+    )
+}
+
+fn words(code: &str) -> impl Iterator<Item = &str> {
+    tokens(code).filter(|token| token.kind != Some(tokens::Kind::Marker)).map(|token| token.text)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn a_valid_shader_keeps_its_text_and_gains_the_fade(code in shader()) {
+        let Rewritten { code: faded, prefix } = add_fade(&code, ALL).unwrap();
+        let mut remaining = words(&faded);
+        prop_assert!(words(&code).all(|word| remaining.any(|kept| kept == word)));
+        prop_assert!(!words(&code).any(|word| word.to_lowercase().starts_with(&prefix)));
+        for function in ["vertex", "fragment"] {
+            prop_assert_eq!(words(&faded).filter(|word| *word == function).count(), 1);
+        }
+        let outline = Outline::read(&faded).unwrap();
+        prop_assert!(outline.markers.is_empty());
+        let body = |span: Option<std::ops::Range<usize>>| &faded[span.unwrap()];
+        prop_assert!(body(outline.vertex).trim().starts_with(&(prefix.to_uppercase() + "FADE_VERTEX")));
+        prop_assert!(body(outline.fragment).trim().ends_with("FADE_FRAGMENT"));
+    }
+
+    #[test]
+    fn a_damaged_shader_is_refused_or_rewritten_whole(
+        code in shader(),
+        damage in prop::collection::vec((any::<prop::sample::Index>(), any::<char>(), 0..30_usize), 1..5),
+    ) {
+        let mut characters: Vec<char> = code.chars().collect();
+        for (at, character, cut) in damage {
+            let at = at.index(characters.len());
+            characters.splice(at..(at + cut).min(characters.len()), [character]);
+        }
+        if let Ok(rewritten) = add_fade(&String::from_iter(characters), ALL) {
+            prop_assert!(rewritten.code.contains("FADE_VERTEX"));
+        }
+    }
+}
+
+#[test]
+fn each_refusal_has_its_cause() {
+    let huge = format!("shader_type spatial;{}", " ".repeat(MAX_SHADER_BYTES));
+    for (code, refusal) in [
+        ("", Refusal::NoShaderType),
+        ("shader_type sky;", Refusal::NotSpatial),
+        ("shader_type spatial; void vertex() {", Refusal::UnbalancedBraces),
+        ("shader_type spatial; }", Refusal::UnbalancedBraces),
+        (&huge, Refusal::TooLarge),
+    ] {
+        assert_eq!(add_fade(code, ALL).unwrap_err(), refusal);
+    }
+}
+
+#[test]
+fn only_the_effects_in_use_are_added() {
+    let uses = |effects, name| {
+        let code = add_fade("shader_type spatial;", effects).unwrap().code;
+        words(&code).filter(|word| *word == name).count()
+            > words(FADE_LIBRARY).filter(|word| *word == name).count()
+    };
+    assert!(uses(ALL, "DIORAMA_DEFORM") && uses(ALL, "DIORAMA_FADE_FRAGMENT"));
+    assert!(!uses(Effects { deform: false, ..ALL }, "DIORAMA_DEFORM"));
+    assert!(!uses(Effects { dither: false, ..ALL }, "DIORAMA_FADE_FRAGMENT"));
+}
+
+#[test]
+fn a_shader_wired_by_hand_is_left_alone() {
+    let code = format!("shader_type spatial;\n{FADE_LIBRARY}");
+    assert_eq!(add_fade(&code, ALL).unwrap().code, code);
+}

@@ -1,0 +1,143 @@
+//! The images that the passes hand to each other, for one size of picture.
+
+use diorama_core::camera::BlurQuality;
+use diorama_core::camera::passes::{TILE, SPLAT_LEVELS, splat_buffer_bytes, tiles};
+use glam::UVec2;
+use godot::classes::rendering_device::{
+    DataFormat, SamplerFilter, SamplerRepeatMode, TextureUsageBits, UniformType,
+};
+use godot::classes::{RdSamplerState, RdTextureFormat, RdTextureView, RdUniform, RenderingDevice};
+use godot::prelude::*;
+
+use super::programs::Pass;
+
+pub type Binding = (i32, UniformType, Vec<Rid>);
+
+pub fn uniform_set(device: &mut RenderingDevice, shader: Rid, bindings: Vec<Binding>) -> Rid {
+    let uniform = |(number, kind, ids): Binding| {
+        let mut uniform = RdUniform::new_gd();
+        uniform.set_binding(number);
+        uniform.set_uniform_type(kind);
+        ids.into_iter().for_each(|id| uniform.add_id(id));
+        uniform
+    };
+    device.uniform_set_create(&bindings.into_iter().map(uniform).collect(), shader, 0)
+}
+
+pub fn sampler(device: &mut RenderingDevice, filter: SamplerFilter) -> Rid {
+    let mut state = RdSamplerState::new_gd();
+    state.set_min_filter(filter);
+    state.set_mag_filter(filter);
+    state.set_repeat_u(SamplerRepeatMode::CLAMP_TO_EDGE);
+    state.set_repeat_v(SamplerRepeatMode::CLAMP_TO_EDGE);
+    device.sampler_create(&state)
+}
+
+/// In bytes for each pixel of the picture: 2 + 2 + 0.67 + 2 + 1, and 8 for the copy.
+pub struct Buffers {
+    texels: Rid,
+    splats: Rid,
+    backdrop: Rid,
+    cover: Rid,
+    ground: Rid,
+    scene_copy: Option<Rid>,
+    backdrop_levels: Vec<Rid>,
+    /// Compute cannot write RGB9E5, so `ground` is written as integers and read through this.
+    ground_colors: Rid,
+    nearest: Rid,
+    linear: Rid,
+}
+
+impl Buffers {
+    pub fn new(device: &mut RenderingDevice, size: UVec2, quality: BlurQuality) -> Self {
+        let padded = tiles(size) * TILE;
+        let mut image = |name: &str, shrink: u32, formats: &[DataFormat], mipmaps: u32| {
+            let mut format = RdTextureFormat::new_gd();
+            format.set_width(padded.x / shrink);
+            format.set_height(padded.y / shrink);
+            format.set_format(formats[0]);
+            format.set_mipmaps(mipmaps);
+            format.set_usage_bits(TextureUsageBits::STORAGE_BIT | TextureUsageBits::SAMPLING_BIT);
+            if formats.len() > 1 {
+                formats.iter().for_each(|shared| format.add_shareable_format(*shared));
+            }
+            let image = device.texture_create(&format, &RdTextureView::new_gd());
+            device.set_resource_name(image, &format!("Diorama {name}"));
+            image
+        };
+        let (halves, shared_exponent) =
+            ([DataFormat::R16G16B16A16_SFLOAT], DataFormat::E5B9G9R9_UFLOAT_PACK32);
+        let texels = image("texels", 2, &[DataFormat::R32G32_UINT], 1);
+        let backdrop = image("backdrop", 4, &halves, SPLAT_LEVELS);
+        let cover = image("cover", 2, &halves, 1);
+        let ground = image("ground", 2, &[DataFormat::R32_UINT, shared_exponent], 1);
+        let scene_copy = (quality == BlurQuality::High).then(|| image("scene copy", 1, &halves, 1));
+
+        let splats = device.storage_buffer_create(splat_buffer_bytes(size));
+        device.set_resource_name(splats, "Diorama splats");
+        let mut view = RdTextureView::new_gd();
+        let backdrop_levels = (0..SPLAT_LEVELS)
+            .map(|level| device.texture_create_shared_from_slice(&view, backdrop, 0, level))
+            .collect();
+        view.set_format_override(shared_exponent);
+        let ground_colors = device.texture_create_shared(&view, ground);
+        let [nearest, linear] =
+            [SamplerFilter::NEAREST, SamplerFilter::LINEAR].map(|filter| sampler(device, filter));
+        Self {
+            texels,
+            splats,
+            backdrop,
+            cover,
+            ground,
+            scene_copy,
+            backdrop_levels,
+            ground_colors,
+            nearest,
+            linear,
+        }
+    }
+
+    pub fn bindings(&self, pass: Pass, color: Rid, depth: Rid) -> Vec<Binding> {
+        let fetched =
+            |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.nearest, texture]);
+        let filtered =
+            |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.linear, texture]);
+        let image = |number, texture| (number, UniformType::IMAGE, vec![texture]);
+        let splats = |number| (number, UniformType::STORAGE_BUFFER, vec![self.splats]);
+        let (mut bindings, copy) = match pass {
+            Pass::Prefilter => (
+                vec![
+                    fetched(0, depth),
+                    filtered(1, color),
+                    image(2, self.texels),
+                    splats(3),
+                    (4, UniformType::IMAGE, self.backdrop_levels.clone()),
+                ],
+                self.scene_copy.map(|copy| image(5, copy)),
+            ),
+            Pass::Gather => (
+                vec![
+                    fetched(0, self.texels),
+                    splats(1),
+                    filtered(2, self.backdrop),
+                    image(3, self.cover),
+                    image(4, self.ground),
+                ],
+                None,
+            ),
+            _ => (
+                vec![fetched(0, depth), filtered(1, self.cover), filtered(2, self.ground_colors)],
+                self.scene_copy.map(|copy| fetched(3, copy)),
+            ),
+        };
+        bindings.extend(copy.into_iter().chain((pass == Pass::Composite).then(|| image(4, color))));
+        bindings
+    }
+
+    /// Views and uniform sets go with what they were made from.
+    pub fn free(self, device: &mut RenderingDevice) {
+        let owned =
+            [self.texels, self.splats, self.backdrop, self.cover, self.ground, self.nearest, self.linear];
+        owned.into_iter().chain(self.scene_copy).for_each(|rid| device.free_rid(rid));
+    }
+}

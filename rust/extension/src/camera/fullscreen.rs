@@ -1,0 +1,84 @@
+//! A triangle that covers the picture of one camera, with one of our spatial shaders on it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use godot::classes::Shader;
+use godot::classes::rendering_server::{ArrayType, InstanceFlags, PrimitiveType, ShadowCastingSetting};
+use godot::prelude::*;
+
+use super::mark::{FULLSCREEN_LAYER, Mark};
+use crate::server::{OwnedRid, Sent, server};
+use crate::shader_files;
+
+pub type ShaderName = (&'static str, &'static [&'static str]);
+
+thread_local! {
+    /// Kept until shutdown, so that switching cameras or methods compiles nothing again.
+    static SHADERS: RefCell<HashMap<ShaderName, Gd<Shader>>> = RefCell::default();
+}
+
+pub fn shader(name: ShaderName) -> Rid {
+    SHADERS.with_borrow_mut(|shaders| {
+        let compile = || {
+            let mut shader = Shader::new_gd();
+            shader.set_code(&shader_files::source(name.0, name.1));
+            shader
+        };
+        shaders.entry(name).or_insert_with(compile).get_rid()
+    })
+}
+
+pub fn shut_down() {
+    SHADERS.take();
+}
+
+pub struct Fullscreen {
+    instance: OwnedRid,
+    _mesh: OwnedRid,
+    material: OwnedRid,
+    placement: Sent<(Rid, ShaderName, u32)>,
+}
+
+impl Fullscreen {
+    /// Among things of one priority, those with more `lead` are drawn first, and any before the scene's.
+    pub fn new(render_priority: i32, lead: u8) -> Self {
+        let mut server = server();
+        let (mesh, material, instance) =
+            (server.mesh_create(), server.material_create(), server.instance_create());
+        let mut arrays = VarArray::new();
+        arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
+        let corners = [(-1.0, -1.0), (3.0, -1.0), (-1.0, 3.0)].map(|(x, y)| Vector3::new(x, y, 0.0));
+        arrays.set(ArrayType::VERTEX.ord() as usize, &PackedVector3Array::from(corners).to_variant());
+        server.mesh_add_surface_from_arrays(mesh, PrimitiveType::TRIANGLES, &arrays);
+        server.mesh_surface_set_material(mesh, 0, material);
+        server.material_set_render_priority(material, render_priority);
+
+        server.instance_set_base(instance, mesh);
+        server.instance_set_layer_mask(instance, FULLSCREEN_LAYER);
+        // Ignoring culling would ignore layers too, so the box holds the whole world instead.
+        server.instance_set_custom_aabb(instance, Aabb::new(Vector3::splat(-1e8), Vector3::splat(2e8)));
+        server.instance_set_pivot_data(instance, -1e8 * f32::from(lead), false);
+        server.instance_geometry_set_cast_shadows_setting(instance, ShadowCastingSetting::OFF);
+        server.instance_geometry_set_flag(instance, InstanceFlags::IGNORE_OCCLUSION_CULLING, true);
+        server.instance_geometry_set_flag(instance, InstanceFlags::USE_BAKED_LIGHT, false);
+        Self {
+            instance: OwnedRid(instance),
+            _mesh: OwnedRid(mesh),
+            material: OwnedRid(material),
+            placement: Sent::default(),
+        }
+    }
+
+    pub fn show(&mut self, scenario: Rid, name: ShaderName, mark: &Mark) {
+        if self.placement.update((scenario, name, mark.bits())).is_some() {
+            server().material_set_shader(*self.material, shader(name));
+            self.set("camera_mark", mark.bits());
+            server().instance_set_scenario(*self.instance, scenario);
+        }
+    }
+
+    pub fn set(&self, uniform: &str, value: impl ToGodot) {
+        server().material_set_param(*self.material, uniform, &value.to_variant());
+    }
+}

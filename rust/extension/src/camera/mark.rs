@@ -1,0 +1,44 @@
+//! Telling cameras apart in a shader, by the 12 bits of the cull mask above the 20 that scenes use.
+//!
+//! The lowest of them is the layer of all fullscreen geometry, which keeps that from other cameras
+//! and from reflection probes. The rest number the camera.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use godot::classes::Camera3D;
+
+const SCENE_LAYERS: u32 = 20;
+pub const FULLSCREEN_LAYER: u32 = 1 << SCENE_LAYERS;
+/// Shared by the cameras that need labels to write depth. It leaves the fullscreen layer out.
+pub const BLURS_LABELS: u32 = 0b10;
+
+thread_local! {
+    static TAKEN: RefCell<BTreeSet<u32>> = RefCell::default();
+}
+
+/// A mark that no other camera has, while fewer than 2047 are in use.
+pub struct Mark(u32);
+
+impl Default for Mark {
+    fn default() -> Self {
+        // The lowest, since the editor draws its gizmos on the layers from 24 up.
+        Self(TAKEN.with_borrow_mut(|taken| (0..).find(|number| taken.insert(*number)).unwrap_or_default()))
+    }
+}
+
+impl Mark {
+    pub fn bits(&self) -> u32 {
+        (self.0 % 2047) << 1 | 1
+    }
+}
+
+impl Drop for Mark {
+    fn drop(&mut self) {
+        TAKEN.with_borrow_mut(|taken| taken.remove(&self.0));
+    }
+}
+
+pub fn cull_mask(camera: &Camera3D, bits: u32) -> u32 {
+    (camera.get_cull_mask() % FULLSCREEN_LAYER) | (bits << SCENE_LAYERS)
+}

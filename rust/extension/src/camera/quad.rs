@@ -1,0 +1,72 @@
+//! The `QUAD` method.
+
+use diorama_core::camera::bokeh::Bokeh;
+use diorama_core::camera::field::BlurField;
+use diorama_core::camera::{BlurQuality, DebugView};
+use diorama_core::choice::Choice;
+
+use super::fullscreen::Fullscreen;
+use super::mark::Mark;
+use super::render_path::{Shot, Stage};
+use super::tonemap::Tonemap;
+use crate::convert::vector4_array;
+use crate::server::{Renderer, Sent, renderer};
+
+/// The screen is copied before transparent things are drawn, so any drawn earlier would be erased.
+const FIRST: i32 = -128;
+
+pub struct Quad {
+    blur: Fullscreen,
+    clear: Option<Fullscreen>,
+    mark: Mark,
+    field: Sent<BlurField>,
+    look: Sent<(Bokeh, BlurQuality, DebugView)>,
+    tonemap: Sent<Tonemap>,
+}
+
+impl Default for Quad {
+    fn default() -> Self {
+        let (mark, field, look, tonemap) = Default::default();
+        Self { blur: Fullscreen::new(FIRST, 1), clear: None, mark, field, look, tonemap }
+    }
+}
+
+impl Quad {
+    /// Returns the mark that the camera must have.
+    pub fn draw(&mut self, stage: &Stage, shot: &Shot) -> u32 {
+        let scenario = stage.world.get_scenario();
+        if stage.viewport.has_transparent_background() {
+            let clear = self.clear.get_or_insert_with(|| Fullscreen::new(FIRST, 2));
+            clear.show(scenario, ("spatial/quad_clear.gdshader", &[]), &self.mark);
+            self.blur.show(scenario, ("spatial/quad_blur.gdshader", &["BLURS_ALPHA"]), &self.mark);
+        } else {
+            self.clear = None;
+            self.blur.show(scenario, ("spatial/quad_blur.gdshader", &[]), &self.mark);
+        }
+        if let Some(field) = self.field.update(shot.optics.field) {
+            self.blur.set("field", vector4_array(bytemuck::cast_slice(&[*field])));
+        }
+        if let Some((bokeh, quality, debug_view)) =
+            self.look.update((shot.bokeh, shot.quality, shot.debug_view))
+        {
+            self.blur.set("aperture", vector4_array(&[bokeh.frame(), bokeh.shape()]));
+            self.blur.set("most_taps", most_taps(*quality));
+            self.blur.set("debug_view", debug_view.number());
+        }
+        if renderer() == Renderer::Compatibility
+            && let Some(tonemap) = self.tonemap.update(Tonemap::of_materials(stage))
+        {
+            tonemap.send(&self.blur);
+        }
+        self.mark.bits()
+    }
+}
+
+/// For each pixel and each of its two discs.
+fn most_taps(quality: BlurQuality) -> i32 {
+    match quality {
+        BlurQuality::Low => 6,
+        BlurQuality::Medium => 12,
+        BlurQuality::High => 32,
+    }
+}

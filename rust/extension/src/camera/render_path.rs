@@ -1,0 +1,161 @@
+//! Holds whatever the camera's method needs in the RenderingServer, and nothing more.
+
+use diorama_core::camera::autofocus::Autofocus;
+use diorama_core::camera::bokeh::Bokeh;
+use diorama_core::camera::{BlurMethod, BlurQuality, DebugView};
+use glam::Vec2;
+use godot::classes::{Camera3D, Viewport, World3D};
+use godot::prelude::*;
+
+use super::compositor::Compositor;
+use super::depth_viewport::DepthViewport;
+use super::layers::Layers;
+use super::mark;
+use super::quad::Quad;
+use super::settings::Optics;
+use crate::property::Complaint;
+use crate::server::{Renderer, Sent, in_editor, renderer, server};
+
+pub const FALLBACK_WARNING: &str =
+    "The Compatibility renderer has no compositor, so the Quad method is used. Set blur_method to Auto.";
+
+/// Everything that one frame is drawn from.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shot {
+    pub optics: Optics,
+    pub enabled: bool,
+    pub method: BlurMethod,
+    pub quality: BlurQuality,
+    pub blurs_transparents: bool,
+    pub bokeh: Bokeh,
+    pub debug_view: DebugView,
+    pub autofocus_at: Option<Vec2>,
+    pub slice_count: usize,
+    pub first_cut: f32,
+}
+
+/// Where a camera draws.
+pub struct Stage<'a> {
+    pub camera: &'a Gd<Camera3D>,
+    pub viewport: Gd<Viewport>,
+    pub world: Gd<World3D>,
+}
+
+pub fn falls_back(method: BlurMethod) -> bool {
+    method == BlurMethod::Compositor && renderer() == Renderer::Compatibility
+}
+
+pub fn resolve(method: BlurMethod) -> BlurMethod {
+    match method {
+        BlurMethod::Auto | BlurMethod::Compositor if renderer() == Renderer::Compatibility => {
+            BlurMethod::Quad
+        }
+        BlurMethod::Auto => BlurMethod::Compositor,
+        chosen => chosen,
+    }
+}
+
+#[derive(Default)]
+pub struct RenderPath {
+    /// Blurs, reads depth for autofocus, or both.
+    compositor: Option<Compositor>,
+    quad: Option<Quad>,
+    layers: Option<Layers>,
+    depth_viewport: Option<DepthViewport>,
+    autofocus: Autofocus,
+    cull_mask: Sent<Option<u32>>,
+    fallback: Complaint,
+}
+
+pub struct Reading {
+    pub is_first_sight: bool,
+}
+
+impl RenderPath {
+    pub fn autofocus_depth(&self) -> Option<f32> {
+        self.autofocus.depth()
+    }
+
+    pub fn read_autofocus(&mut self) -> Reading {
+        let was_blind = self.autofocus.depth().is_none();
+        let from_compositor = self.compositor.as_ref().and_then(Compositor::take_depths);
+        if let Some(depths) = from_compositor.or_else(|| self.depth_viewport.as_mut()?.take_depths()) {
+            self.autofocus.observe(depths);
+        }
+        Reading { is_first_sight: was_blind && self.autofocus.depth().is_some() }
+    }
+
+    /// True if the camera blurs labels and sprites, which then need depth.
+    pub fn draw(&mut self, camera: &Gd<Camera3D>, shot: &Shot) -> bool {
+        // In the editor, any camera may be previewed.
+        let draws = shot.enabled && renderer() != Renderer::Headless && (in_editor() || camera.is_current());
+        let Some((viewport, world)) =
+            draws.then(|| camera.get_viewport().zip(camera.get_world_3d())).flatten()
+        else {
+            self.release(camera);
+            return false;
+        };
+        if !in_editor() && self.fallback.is_new(falls_back(shot.method)) {
+            godot_warn!("Diorama: {}: {FALLBACK_WARNING}", camera.get_path());
+        }
+        let stage = Stage { camera, viewport, world };
+        let method = resolve(shot.method);
+        let autofocus_at = shot.autofocus_at.filter(|_| method != BlurMethod::Layers);
+        let has_compositor = renderer() != Renderer::Compatibility;
+
+        if has_compositor && (method == BlurMethod::Compositor || autofocus_at.is_some()) {
+            self.compositor.get_or_insert_with(Compositor::new).draw(
+                &stage,
+                shot,
+                method == BlurMethod::Compositor,
+            );
+        } else if let Some(compositor) = self.compositor.take() {
+            compositor.detach(camera);
+        }
+        match autofocus_at.filter(|_| !has_compositor) {
+            Some(at) => {
+                self.depth_viewport.get_or_insert_with(DepthViewport::new).draw(&stage, &shot.optics.view, at)
+            }
+            None => self.depth_viewport = None,
+        }
+        let quad_mark = keep(&mut self.quad, method == BlurMethod::Quad).map(|quad| quad.draw(&stage, shot));
+        if method != BlurMethod::Layers && self.layers.is_some() {
+            Layers::restore_projection(camera);
+        }
+        let layers_mark =
+            keep(&mut self.layers, method == BlurMethod::Layers).map(|layers| layers.draw(&stage, shot));
+
+        let blurs_labels = method == BlurMethod::Compositor && shot.blurs_transparents;
+        let mask = quad_mark
+            .or(layers_mark)
+            .or(blurs_labels.then_some(mark::BLURS_LABELS))
+            .map(|bits| mark::cull_mask(camera, bits));
+        // Setting the node's own mask, even to what it was, wipes ours.
+        if self.cull_mask.update(mask).is_some() || !in_editor() {
+            server().camera_set_cull_mask(
+                camera.get_camera_rid(),
+                mask.unwrap_or_else(|| camera.get_cull_mask()),
+            );
+        }
+        blurs_labels
+    }
+
+    /// Leaves the camera as a plain one.
+    pub fn release(&mut self, camera: &Gd<Camera3D>) {
+        if let Some(compositor) = self.compositor.take() {
+            compositor.detach(camera);
+        }
+        if self.layers.take().is_some() {
+            Layers::restore_projection(camera);
+        }
+        (self.quad, self.depth_viewport, self.autofocus) = Default::default();
+        if self.cull_mask.update(None).is_some() {
+            server().camera_set_cull_mask(camera.get_camera_rid(), camera.get_cull_mask());
+        }
+    }
+}
+
+fn keep<T: Default>(part: &mut Option<T>, wanted: bool) -> Option<&mut T> {
+    *part = wanted.then(|| part.take().unwrap_or_default());
+    part.as_mut()
+}

@@ -1,0 +1,89 @@
+//! The plane of focus and its sharp band, with handles for the focus, the ranges, tilt and swing.
+
+use glam::Vec3;
+use godot::classes::{Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin};
+use godot::prelude::*;
+
+use super::handles::{self, Drawing, Handle, Ray, gizmo_plugin, outline};
+use crate::camera::{Optics, TiltShiftCamera};
+use crate::convert::vector3;
+
+const PROPERTIES: [&str; 6] =
+    ["focal_point", "focus_distance", "near_range", "far_range", "plane_tilt", "plane_swing"];
+
+gizmo_plugin!(DioramaCameraGizmo, TiltShiftCamera, PROPERTIES, draw, drag);
+
+/// From the plane's middle to its right and top edges, at about the size of the picture there.
+fn half_sides(optics: &Optics) -> (Vec3, Vec3) {
+    let (view, plane) = (&optics.view, &optics.plane);
+    let depth = plane.point.distance(view.position());
+    let half = (view.unproject(glam::Vec2::X, depth) - view.unproject(glam::Vec2::Y, depth)) / 2.0;
+    let right = view.right().reject_from_normalized(plane.normal).normalize_or(view.forward());
+    (right * half.x, right.cross(plane.normal) * half.y)
+}
+
+fn number(node: &Gd<TiltShiftCamera>, property: &str) -> f32 {
+    node.get(property).to()
+}
+
+fn draw(node: Gd<TiltShiftCamera>) -> Option<Drawing> {
+    let camera = node.bind();
+    let optics = camera.optics_now().filter(|_| camera.has_plane())?;
+    let (point, normal) = (optics.plane.point, optics.plane.normal);
+    let (right, up) = half_sides(&optics);
+    let rectangle = |behind: f32| {
+        [right + up, up - right, -right - up, right - up].map(|corner| point + corner + normal * behind)
+    };
+
+    let mut drawing = Drawing::default();
+    drawing.strong.extend(outline(&rectangle(0.0)).chain([
+        point - right,
+        point + right,
+        point - up,
+        point + up,
+    ]));
+    drawing.faint.extend([optics.view.position(), point]);
+    if camera.applies("near_range") {
+        let (near, far) = (rectangle(-optics.field.near.range), rectangle(optics.field.far.range));
+        drawing.faint.extend(
+            outline(&near).chain(outline(&far)).chain(near.into_iter().zip(far).flat_map(<[Vec3; 2]>::from)),
+        );
+    }
+    // The ranges are dragged at the bottom edge, clear of the other handles.
+    let [near, far] =
+        [-number(&node, "near_range"), number(&node, "far_range")].map(|behind| point - up + normal * behind);
+    let positions = (0..).zip(PROPERTIES).zip([point, point, near, far, point + up, point + right]);
+    let usable = positions
+        .filter(|((id, property), _)| camera.applies(property) && (*id > 1 || !camera.has_targets()));
+    drawing.handles.extend(usable.map(|((id, _), position)| Handle { id, position }));
+    Some(drawing)
+}
+
+fn drag(node: Gd<TiltShiftCamera>, property: &str, ray: &Ray) -> Option<Variant> {
+    let optics = node.bind().optics_now()?;
+    let (view, point, normal) = (optics.view, optics.plane.point, optics.plane.normal);
+    let (right, up) = half_sides(&optics);
+    // The turn that brings `edge` under the cursor, about the plane's other axis.
+    let turned = |edge: Vec3, pivot: Vec3| {
+        let to_cursor = ray.on_plane(point, pivot.normalize())? - point;
+        let turn = to_cursor.dot(normal).atan2(to_cursor.dot(edge.normalize()));
+        Some(
+            (number(&node, property) + turn).clamp(-std::f32::consts::FRAC_PI_2, std::f32::consts::FRAC_PI_2),
+        )
+    };
+    let value = match property {
+        "focal_point" => {
+            let sight = (point - view.position()).normalize_or(view.forward());
+            return Some(
+                vector3(view.position() + sight * ray.along(view.position(), sight)?.max(view.near))
+                    .to_variant(),
+            );
+        }
+        "focus_distance" => ray.along(view.position(), view.forward())?,
+        "near_range" => ray.along(point - up, -normal)?,
+        "far_range" => ray.along(point - up, normal)?,
+        "plane_tilt" => turned(up, right)?,
+        _ => turned(right, up)?,
+    };
+    Some(value.to_variant())
+}

@@ -1,0 +1,34 @@
+//! Diorama's nodes. Data flows one way: a node's properties, plain settings, `diorama_core`'s maths,
+//! GPU parameters, a render path. Nodes change what is drawn only through the RenderingServer, so a
+//! saved scene holds nothing of ours but their properties.
+
+mod camera;
+mod census;
+mod convert;
+#[cfg(feature = "editor")]
+mod editor;
+mod foliage;
+mod frame;
+mod monitors;
+mod property;
+mod server;
+mod shader_files;
+
+use godot::init::InitStage;
+use godot::prelude::*;
+
+struct Diorama;
+
+// SAFETY: the entry point is only ever called by Godot.
+#[gdextension(entry_symbol = diorama_init)]
+unsafe impl ExtensionLibrary for Diorama {
+    fn on_main_loop_frame() {
+        frame::catch_up();
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            frame::shut_down();
+        }
+    }
+}

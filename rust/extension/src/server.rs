@@ -1,0 +1,72 @@
+//! The RenderingServer, and owning what it hands out.
+
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use godot::classes::{DisplayServer, Engine, RenderingServer};
+use godot::prelude::*;
+
+pub fn server() -> Gd<RenderingServer> {
+    RenderingServer::singleton()
+}
+
+pub fn in_editor() -> bool {
+    static IN_EDITOR: OnceLock<bool> = OnceLock::new();
+    *IN_EDITOR.get_or_init(|| Engine::singleton().is_editor_hint())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Renderer {
+    ForwardPlus,
+    Mobile,
+    Compatibility,
+    Headless,
+}
+
+pub fn renderer() -> Renderer {
+    static RENDERER: OnceLock<Renderer> = OnceLock::new();
+    *RENDERER.get_or_init(|| match server().get_current_rendering_method().to_string().as_str() {
+        _ if DisplayServer::singleton().get_name() == "headless" => Renderer::Headless,
+        "forward_plus" => Renderer::ForwardPlus,
+        "mobile" => Renderer::Mobile,
+        "gl_compatibility" => Renderer::Compatibility,
+        _ => Renderer::Headless,
+    })
+}
+
+pub fn on_render_thread(mut work: impl FnMut() + Send + Sync + 'static) {
+    server().call_on_render_thread(&Callable::from_sync_fn("diorama_render_work", move |_| work()));
+}
+
+/// Freed when dropped.
+pub struct OwnedRid(pub Rid);
+
+impl Deref for OwnedRid {
+    type Target = Rid;
+
+    fn deref(&self) -> &Rid {
+        &self.0
+    }
+}
+
+impl Drop for OwnedRid {
+    fn drop(&mut self) {
+        server().free_rid(self.0);
+    }
+}
+
+/// The last value sent to the server. Any change there makes the editor redraw, and costs time.
+pub struct Sent<T>(Option<T>);
+
+impl<T> Default for Sent<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: PartialEq> Sent<T> {
+    /// Keeps `value`, and returns it if it is news.
+    pub fn update(&mut self, value: T) -> Option<&T> {
+        if self.0.as_ref() == Some(&value) { None } else { Some(self.0.insert(value)) }
+    }
+}

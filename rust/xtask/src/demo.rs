@@ -1,0 +1,76 @@
+//! `cargo xtask demo`, and the README's pictures of it.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use image::codecs::gif::{GifEncoder, Repeat};
+use image::{Delay, Frame, GenericImage, GenericImageView};
+
+use crate::addon::{self, Flavour};
+use crate::engine::{self, Godot, Screen};
+use crate::files::{self, root, shell, target};
+use crate::project::Project;
+
+const FRAME_MS: u32 = 80;
+
+fn project() -> Result<Project> {
+    let godot = Godot::find()?;
+    addon::complete(&Project::source(), &addon::build_for_host(&[Flavour::Editor], "demo")?)?;
+    Project::imported(godot, Project::source())
+}
+
+pub fn open(editor: bool) -> Result<()> {
+    let project = project()?;
+    if engine::has_display() {
+        let status = project.command(Screen::Real).args(editor.then_some("--editor")).status()?;
+        ensure!(status.success(), "Godot ended with {status}");
+    } else {
+        ensure!(!editor, "The editor needs a display, and DISPLAY is not set.");
+        println!("There is no display, so the demo is being drawn in software.");
+        println!(
+            "Its pictures are in {}",
+            capture(&project, "stills", "1280x720", &target("demo"))?.display()
+        );
+    }
+    Ok(())
+}
+
+/// Has the demo save its `stills` or its `film` in `folder`.
+pub fn capture(project: &Project, what: &str, resolution: &str, folder: &Path) -> Result<PathBuf> {
+    let shell = shell()?;
+    shell.remove_path(folder)?;
+    let mut command = project.command(Screen::Virtual);
+    command
+        .args(["--resolution", resolution, "--fixed-fps", &(1000 / FRAME_MS).to_string(), "--", what])
+        .arg(shell.create_dir(folder)?);
+    project.finish(command, Screen::Virtual, Duration::from_secs(900))?.clean()?;
+    Ok(folder.to_owned())
+}
+
+pub fn draw_readme_pictures() -> Result<()> {
+    let (project, docs) = (project()?, shell()?.create_dir(root().join("docs/images"))?);
+    let stills = capture(&project, "stills", "1280x720", &target("demo"))?;
+    let (mut picture, after) = (
+        image::open(stills.join("town_unblurred.png"))?.into_rgb8(),
+        image::open(stills.join("town.png"))?.into_rgb8(),
+    );
+    let (split, (width, height)) = (picture.width() * 2 / 5, picture.dimensions());
+    picture.copy_from(&*after.view(split, 0, width - split, height), split, 0)?;
+    picture.copy_from(&image::RgbImage::from_pixel(3, height, image::Rgb([255; 3])), split, 0)?;
+    picture.save(docs.join("before_after.png"))?;
+
+    let film = capture(&project, "film", "512x288", &target("film"))?;
+    let mut gif = GifEncoder::new_with_speed(File::create(docs.join("demo.gif"))?, 10);
+    gif.set_repeat(Repeat::Infinite)?;
+    for frame in files::below(&film)? {
+        gif.encode_frame(Frame::from_parts(
+            image::open(film.join(frame))?.into_rgba8(),
+            0,
+            0,
+            Delay::from_numer_denom_ms(FRAME_MS, 1),
+        ))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! Sets up, tests, measures and packages Diorama. The engine tests use it too, to start Godot.
+
+pub mod addon;
+pub mod bench;
+pub mod checks;
+pub mod demo;
+pub mod engine;
+pub mod files;
+pub mod package;
+pub mod project;
+pub mod tools;

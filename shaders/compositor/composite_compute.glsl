@@ -1,0 +1,35 @@
+// The composite, written in place.
+
+#include "compositor/composite.glslinc"
+
+layout(local_size_x = TILE, local_size_y = TILE / 4) in;
+layout(set = 0, binding = 4, rgba16f) restrict uniform image2D scene_color;
+
+void composite(ivec2 pixel, vec4 cover) {
+	if (any(greaterThanEqual(pixel, params.size))) {
+		return;
+	}
+	vec4 overlay = overlay_at(pixel, cover);
+	if (overlay.a <= 0.0) {
+		return;
+	}
+	if (overlay.a == 1.0 && !params.keeps_alpha) {
+		imageStore(scene_color, pixel, overlay);
+		return;
+	}
+	vec4 scene = imageLoad(scene_color, pixel);
+	vec4 blended = overlay.a == 1.0 ? overlay.rgbr : overlay.rgbr + scene * (1.0 - overlay.a);
+	imageStore(scene_color, pixel, params.blurs_alpha ? vec4(scene.rgb, blended.a) : vec4(blended.rgb, scene.a));
+}
+
+// A thread takes four pixels, so that it waits for their covers together.
+void main() {
+	ivec2 first = ivec2(gl_WorkGroupID.xy) * TILE + ivec2(gl_LocalInvocationID.xy);
+	mat4 covers;
+	[[unroll]] for (int i = 0; i < 4; i++) {
+		covers[i] = cover_at(first + ivec2(0, i * TILE / 4));
+	}
+	[[unroll]] for (int i = 0; i < 4; i++) {
+		composite(first + ivec2(0, i * TILE / 4), covers[i]);
+	}
+}

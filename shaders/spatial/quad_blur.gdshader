@@ -1,0 +1,183 @@
+// The QUAD method: the whole blur in one pass over the screen and depth textures.
+//
+// Each pixel samples two discs: its own, for itself and what is behind it, and the near side's
+// largest, for what spills over it. The four pixels of a 2x2 block take turns along one spiral and
+// pool their sums, which gives each of them four times the taps that it pays for.
+shader_type spatial;
+render_mode unshaded, cull_disabled, depth_test_disabled, depth_draw_never, shadows_disabled;
+#ifdef BLURS_ALPHA
+// Drawn over a picture that quad_clear.gdshader has emptied.
+render_mode blend_premul_alpha;
+#endif
+
+#include "spatial/fullscreen.gdshaderinc"
+#include "spatial/output.gdshaderinc"
+#include "include/blur_radius.glslinc"
+#include "include/aperture.glslinc"
+#include "include/debug_view.glslinc"
+
+uniform sampler2D scene_color : hint_screen_texture, filter_linear_mipmap, repeat_disable;
+uniform sampler2D scene_depth : hint_depth_texture, filter_nearest, repeat_disable;
+// A BlurField over view space, with radii as shares of the height.
+uniform vec4 field[4];
+// The aperture's frame and shape.
+uniform vec4 aperture[2];
+uniform int most_taps;
+uniform int debug_view;
+
+// The field over (u, v, raw depth), with radii in pixels.
+varying flat vec4 dividend_here;
+varying flat vec4 divisor_here;
+varying flat vec2 radii_here;
+
+const float SHARP_LIMIT = 0.5;
+// Under this radius a pixel has taps enough of its own.
+const float POOLING_LIMIT = 3.0;
+// Four steps of the golden angle.
+const vec2 TURN = vec2(-0.984713, -0.174182);
+
+void vertex() {
+	POSITION = FULLSCREEN_POSITION(1.0);
+	mat4 to_ndc = mat4(vec4(2.0, 0.0, 0.0, 0.0), vec4(0.0, 2.0, 0.0, 0.0), vec4(0.0, 0.0, 1.0 - CLIP_SPACE_FAR, 0.0), vec4(-1.0, -1.0, CLIP_SPACE_FAR, 1.0));
+	dividend_here = field[0] * INV_PROJECTION_MATRIX * to_ndc;
+	divisor_here = field[1] * INV_PROJECTION_MATRIX * to_ndc;
+	radii_here = vec2(field[2].z, field[3].z) * VIEWPORT_SIZE.y;
+}
+
+vec2 radius_at(vec2 uv) {
+	float depth = textureLod(scene_depth, uv, 0.0).r;
+	return blur_radius(vec3(uv, depth), depth == 0.0, dividend_here, divisor_here, vec4(field[2].xy, radii_here.x, field[2].w), vec4(field[3].xy, radii_here.y, field[3].w));
+}
+
+// The texture is passed in because the engine rescales only lookups that it sees in fragment().
+#define LIGHT_AT(uv, lod) finite_light(textureLod(scene_color, uv, lod))
+
+vec4 finite_light(vec4 scene) {
+	bool finite = (floatBitsToUint(scene.r + scene.g + scene.b) & 0x7F800000u) != 0x7F800000u;
+	return finite ? vec4(AS_LIGHT(max(scene.rgb, vec3(0.0))), scene.a) : vec4(0.0, 0.0, 0.0, scene.a);
+}
+
+// How much of a tap at `offset` a blur of signed `radius` covers, with a rim `rim` pixels wide.
+float coverage(vec2 offset, float radius, float rim) {
+	if (aperture[1].z == 0.0) {
+		return clamp((abs(radius) - length(offset)) / rim + 0.5, 0.0, 1.0);
+	}
+	float out_by = aperture_distance(offset * -sign(radius), aperture[0], aperture[1]);
+	float crisp = clamp((abs(radius) - out_by) / rim + 0.5, 0.0, 1.0);
+	float outer = max(abs(radius), SHARP_LIMIT) * 1.58;
+	float soft = max(1.0 - out_by * out_by / (outer * outer), 0.0);
+	return mix(crisp, 1.6 * soft * soft * soft, aperture[1].y * aperture[1].y) / aperture[1].z;
+}
+
+float brightness_weight(vec4 light) {
+	return highlight_weight(max(light.r, max(light.g, light.b)), aperture[1]);
+}
+
+// The mean over the 2x2 block. `parity` is this pixel's corner of it, as -1 or 1 each way.
+vec4 pooled(vec4 value, vec2 parity) {
+	value -= dFdx(value) * parity.x * 0.5;
+	return value - dFdy(value) * parity.y * 0.5;
+}
+
+void fragment() {
+	vec2 pixel = 1.0 / VIEWPORT_SIZE;
+	vec2 own_radii = radius_at(SCREEN_UV);
+	float own = own_radii.y;
+	float own_size = abs(own);
+	// Radii further than this from the pixel's own belong to another surface.
+	float tolerance = 1.0 + 0.25 * own_size;
+	float reach = aperture[1].y > 0.0 ? 1.58 : 1.0;
+
+	vec2 corner = mod(floor(FRAGCOORD.xy), 2.0);
+	vec2 parity = (corner * 2.0 - 1.0) * vec2(dFdx(corner.x), dFdy(corner.y));
+	// Some GPUs take one derivative for the whole block, and cannot pool.
+	bool can_pool = abs(dFdy(dFdx(corner.x * corner.y))) > 0.5;
+	vec4 block = pooled(vec4(own, own * own, 0.0, 0.0), parity);
+	bool one_surface = can_pool && block.y - block.x * block.x < 0.2 + 0.005 * block.y;
+	bool pools_own = one_surface && abs(block.x) > POOLING_LIMIT;
+	float turn = corner.x + 2.0 * corner.y;
+	vec2 first_heading = vec2(cos(turn * 2.399963), sin(turn * 2.399963));
+	vec2 block_uv = SCREEN_UV + (0.5 - corner) * pixel;
+
+	// The near side's spill.
+	vec4 spill = vec4(0.0);
+	float spill_coverage = 0.0;
+	float spill_radius = radii_here.x * reach;
+	float spill_taps = float(most_taps);
+	float spill_rim = max(spill_radius / sqrt(spill_taps), 1.0);
+	vec2 heading = first_heading;
+	for (int i = 0; i < (spill_radius > 1.0 + max(-own, 0.0) * 1.25 ? most_taps : 0); i++) {
+		vec2 offset = heading * spill_radius * sqrt((float(i) + (turn + 0.5) / 4.0) / spill_taps);
+		heading = vec2(heading.x * TURN.x - heading.y * TURN.y, dot(heading, TURN.yx));
+		vec2 uv = block_uv + offset * pixel;
+		float radius = radius_at(uv).y;
+		float in_front = clamp((min(own, 0.0) - radius) / tolerance - 0.5, 0.0, 1.0) * step(radius, -POOLING_LIMIT);
+		if (in_front > 0.0) {
+			vec4 light = LIGHT_AT(uv, 0.0);
+			float share = in_front * coverage(offset, radius, min(spill_rim, -radius)) * spill_radius * spill_radius / (radius * radius * spill_taps);
+			spill += light * share;
+			spill_coverage += share;
+		}
+	}
+
+	// The pixel's own disc.
+	vec4 sum = vec4(0.0);
+	float total = 0.0;
+	if (own_size > SHARP_LIMIT) {
+		int taps = clamp(int(own_size * 3.0) + 3, 4, most_taps);
+		float spacing = own_size * reach * sqrt(PI / (4.0 * float(taps)));
+		float rim = max(spacing, 1.0);
+		// Mipmaps fill the gaps between taps, but would smear anything sharp that is close by.
+		float lod = pools_own ? max(log2(spacing), 0.0) : 0.0;
+		vec2 center = pools_own ? block_uv : SCREEN_UV;
+		heading = pools_own || own_size > POOLING_LIMIT ? first_heading : vec2(1.0, 0.0);
+		float sharpest = own_size;
+		vec4 rough = vec4(0.0);
+		for (int i = 0; i < taps; i++) {
+			float along = (float(i) + (pools_own ? (turn + 0.5) / 4.0 : 0.5)) / float(taps);
+			vec2 offset = heading * own_size * reach * sqrt(along);
+			vec2 step_by = pools_own ? TURN : vec2(-0.737369, 0.675490);
+			heading = vec2(heading.x * step_by.x - heading.y * step_by.y, dot(heading, step_by.yx));
+			vec2 uv = center + offset * pixel;
+			float radius = radius_at(uv).y;
+			// What is behind shows through this pixel's blur; what is in front, only through its own.
+			float effective = radius > own - tolerance * 0.5 ? own : radius;
+			float density = own_size / max(abs(effective), max(spacing, 1.0));
+			float share = coverage(offset, effective * (effective == own && aperture[1].z == 0.0 ? 2.0 : 1.0), rim) * density * density;
+			share *= effective < min(own, -POOLING_LIMIT) ? 0.0 : 1.0;
+			vec4 light = LIGHT_AT(uv, lod * clamp(abs(radius) / own_size, 0.0, 1.0));
+			share *= brightness_weight(light);
+			sum += light * share;
+			total += share;
+		}
+	}
+
+	vec4 weights = pooled(vec4(spill_coverage, total, 0.0, 0.0), parity);
+	vec4 pooled_spill = pooled(spill, parity);
+	vec4 pooled_sum = pooled(sum, parity);
+	if (one_surface) {
+		spill = pooled_spill;
+		spill_coverage = weights.x;
+	}
+	if (pools_own) {
+		sum = pooled_sum;
+		total = weights.y;
+	}
+
+#ifndef BLURS_ALPHA
+	if (own_size <= SHARP_LIMIT && spill_coverage < 1e-3 && debug_view == 0) {
+		discard;
+	}
+#endif
+	vec4 light = (sum + LIGHT_AT(SCREEN_UV, 0.0) * (own_size > SHARP_LIMIT ? 1e-3 : 1.0)) / (total + (own_size > SHARP_LIMIT ? 1e-3 : 1.0));
+	light = mix(light, spill / max(spill_coverage, 1e-6), min(spill_coverage, 1.0));
+	if (debug_view != 0) {
+		vec4 overlay = debug_overlay(debug_view, own_radii.x, max(radii_here.x, radii_here.y));
+		light = overlay + LIGHT_AT(SCREEN_UV, 0.0) * (1.0 - overlay.a);
+	}
+	WRITE_LIGHT(max(light.rgb, vec3(0.0)))
+#ifdef BLURS_ALPHA
+	ALPHA = light.a;
+	PREMUL_ALPHA_FACTOR = 1.0;
+#endif
+}
