@@ -17,6 +17,8 @@ void main() {
 	if (blended.a <= 0.0) {
 		discard;
 	}
+	// Some drivers round down into Mobile's 10 bits, which would darken flat colours by a step.
+	blended.rgb += params.white < 1.0 ? blended.a * 0.4 / 1023.0 : 0.0;
 #ifdef ADDS_ALPHA
 	// Blending has one alpha, for both coverage and value, so blurred alpha takes two draws.
 	blended.a = blended.r;

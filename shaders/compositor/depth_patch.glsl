@@ -7,6 +7,6 @@ layout(set = 0, binding = 1, std430) restrict writeonly buffer Patch { float dep
 
 void main() {
 	vec2 offset = vec2(ivec2(gl_LocalInvocationID.xy) - PATCH_SIDE / 2) * PATCH_SPACING * float(params.size.y);
-	ivec2 pixel = clamp(ivec2(params.patch_center + offset), ivec2(0), params.size - 1);
-	depths[gl_LocalInvocationIndex] = texelFetch(scene_depth, pixel, 0).r;
+	ivec2 pixel = max(ivec2(params.patch_center + offset), 0);
+	depths[gl_LocalInvocationIndex] = depth_at(pixel);
 }

@@ -1,152 +1,95 @@
 // Sorts a tile's pixels into layers, and reduces each layer to the size that its blur allows.
-// A thread takes 2x2 pixels; the splats are summed through shared memory.
+// A thread takes a square of 4x4, as four quads; larger squares are summed through shared memory.
 
 #include "compositor/layers.glslinc"
+#include "compositor/storage.glslinc"
 #include "compositor/scene.glslinc"
 
-const int SIDE = TILE / 2;
-layout(local_size_x = SIDE, local_size_y = SIDE) in;
+layout(local_size_x = TILE / 4, local_size_y = TILE / 4) in;
 
 layout(set = 0, binding = 1) uniform sampler2D scene_color;
-layout(set = 0, binding = 2, rg32ui) restrict writeonly uniform uimage2D texels;
-layout(set = 0, binding = 3, std430) restrict writeonly buffer Splats { uint words[]; };
-// What lies behind the near side, with its coverage as alpha. It stands in for what that side hides.
-layout(set = 0, binding = 4, rgba16f) restrict writeonly uniform image2D backdrop[SPLAT_LEVELS];
+layout(set = 0, binding = 2, std430) restrict writeonly buffer Layers { uvec2 stored[]; };
+// What lies behind the near side, from level 1 up, with its coverage as alpha. It stands in for
+// what that side hides.
+layout(set = 0, binding = 3, rgba16f) restrict writeonly uniform image2D backdrop[SPLAT_LEVELS - 1];
 #ifdef FULL_SIZE_FOCUS
-layout(set = 0, binding = 5, rgba16f) restrict writeonly uniform image2D scene_copy;
+layout(set = 0, binding = 4, rgba16f) restrict writeonly uniform image2D scene_copy;
 #endif
 
-// A splat's sums. Its place and radius are weighted by `light`, so that a small lamp keeps its own.
+// A splat's sums, counting a quad as 1. Its place and radius are weighted by `light`, so that a small
+// lamp keeps its own.
 struct Sums {
 	vec4 color;
-	// x, y, x * x + y * y and the radius, in pixels from the tile's corner.
+	// x, y, x * x + y * y and the radius, from the tile's corner.
 	vec4 moments;
 	float light;
 };
 const Sums NOTHING = Sums(vec4(0.0), vec4(0.0), 0.0);
 
-// Each thread's sums for each side, as halves: the colour, then the radius and the light.
-shared uvec3 quad_sums[2][SIDE * SIDE];
-// Each level's squares follow the finer level's: 64, 16 and 4 of them. The backdrop's begin with the threads'.
-shared Sums passed_on[2][84];
-shared uvec2 backdrop_sums[SIDE * SIDE + 84];
+// Each level's squares follow the finer level's: 64, 16 and 4 of them.
+shared vec4 passed_color[2][84];
+shared vec4 passed_moments[2][84];
+shared float passed_light[2][84];
+shared vec4 backdrop_sums[84];
 shared uint tile_layers;
 
-uvec2 pack_color(vec4 color) {
-	return uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
+// This thread's share of the tile's word, and of the backdrop.
+uint layers = 0u;
+vec4 behind = vec4(0.0);
+
+bool is_finite(vec4 color) {
+	return (floatBitsToUint(dot(color, vec4(1.0))) & 0x7F800000u) != 0x7F800000u;
 }
 
-vec4 unpack_color(uvec2 words) {
-	return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
+float brightness_of(vec4 color) {
+	return max(color.r, max(color.g, color.b)) / params.white;
 }
 
-bool is_needed(int level) {
-	return largest_radius() > (level == 0 ? FINE_LIMIT : splat_limit(level - 1));
+vec4 to_blur(vec4 color) {
+	return vec4(params.blurs_alpha ? color.aaa : color.rgb, 1.0);
 }
 
-bool is_finite(float value) {
-	return (floatBitsToUint(value) & 0x7F800000u) != 0x7F800000u;
+float light_of(float brightness) {
+	return max(4.0 * brightness - 3.0, 1.0);
 }
 
-// Each column is a pixel. What is infinite or NaN becomes black, before anything can spread it.
-mat4 read_colors(ivec2 corner) {
-	mat4 colors;
-	[[unroll]] for (int i = 0; i < 4; i++) {
-		colors[i] = texelFetch(scene_color, min(corner + ivec2(i & 1, i >> 1), params.size - 1), 0);
-	}
-	if (!is_finite(dot(colors * vec4(1.0), vec4(1.0))) || any(greaterThanEqual(corner, params.size))) {
-		// The edge repeats beyond the picture, but a lamp on it must not.
-		vec4 most = any(greaterThanEqual(corner, params.size)) ? vec4(vec3(params.white), 1.0) : vec4(65000.0);
-		[[unroll]] for (int i = 0; i < 4; i++) {
-			colors[i] = is_finite(dot(colors[i], vec4(1.0))) ? min(colors[i], most) : vec4(0.0, 0.0, 0.0, 1.0);
-		}
-	}
-	return colors;
+// The more a near pixel blurs, the less it says about what is behind.
+float backdrop_weight(float radius) {
+	return radius > -FOCUS_LIMIT ? 1.0 : -0.25 * FOCUS_LIMIT * FOCUS_LIMIT * FOCUS_LIMIT / (radius * radius * radius);
 }
 
-vec4 weighted_mean(mat4 colors, vec4 weights) {
-	return vec4((colors * weights).rgb, dot(weights, vec4(1.0))) / 4.0;
+uint layer_bits(float radius) {
+	return abs(radius) >= FOCUS_LIMIT ? fine_bit(radius < 0.0 ? 0 : 1) : (abs(radius) > SHARP_LIMIT ? HAS_FOCUS | HAS_SOFT_FOCUS : HAS_FOCUS);
 }
 
-// Returns the tile's bits for the focus and fine layers.
-uint sort_pixels() {
-	ivec2 corner = ivec2(gl_GlobalInvocationID.xy) * 2;
-	vec4 radii = quad_radii(corner);
-	mat4 colors = read_colors(corner);
-	vec4 sizes = abs(radii);
-	vec4 brightness;
-	[[unroll]] for (int i = 0; i < 4; i++) {
-		brightness[i] = max(colors[i].r, max(colors[i].g, colors[i].b)) / params.white;
-		colors[i].rgb = params.blurs_alpha ? colors[i].aaa : colors[i].rgb;
-#ifdef FULL_SIZE_FOCUS
-		imageStore(scene_copy, corner + ivec2(i & 1, i >> 1), vec4(colors[i].rgb, radii[i]));
+ivec2 quad_offset(int i) {
+	return ivec2(i & 1, i >> 1);
+}
+
+// The scene's pixel that stands for pixel `i` of a quad. Between them, they meet every row and column.
+ivec2 scene_pixel(ivec2 quad, int i) {
+	return (quad * 2 + quad_offset(i)) * SCALE + quad_offset(i).yx * (SCALE - 1);
+}
+
+vec4 quad_depths(ivec2 quad) {
+#if SCALE == 1 && !defined(MULTISAMPLED_DEPTH)
+	return textureGather(scene_depth, vec2(quad * 2 + 1) / vec2(params.size)).wzxy;
+#else
+	return vec4(depth_at(scene_pixel(quad, 0)), depth_at(scene_pixel(quad, 1)), depth_at(scene_pixel(quad, 2)), depth_at(scene_pixel(quad, 3)));
 #endif
-	}
-	vec4 in_splats = vec4(greaterThan(sizes, vec4(FINE_LIMIT)));
-	vec4 before_focus = step(radii, vec4(-FOCUS_LIMIT));
-
-	// The more a near pixel blurs, the less it says about what is behind. Nor may a lamp show there.
-	vec4 behind = weighted_mean(colors, vec4(1.0));
-	if (in_splats + before_focus != vec4(0.0)) {
-		vec4 nearness = FOCUS_LIMIT / max(sizes, FOCUS_LIMIT);
-		behind = weighted_mean(colors, mix(vec4(1.0), 0.25 * nearness * nearness * nearness, before_focus));
-		behind.rgb = min(behind.rgb, behind.a * params.white * 1.5);
-	}
-	backdrop_sums[gl_LocalInvocationIndex] = pack_color(behind);
-
-	[[unroll]] for (int side = 0; side < 2; side++) {
-		vec4 members = in_splats * (side == 0 ? before_focus : 1.0 - before_focus);
-		uvec3 sums = uvec3(0u);
-		if (members != vec4(0.0)) {
-			vec4 light = members * (1.0 + 4.0 * clamp(brightness - 1.0, 0.0, 1000.0));
-			if (params.aperture_shape.w > 0.0) {
-				[[unroll]] for (int i = 0; i < 4; i++) {
-					members[i] *= highlight_weight(brightness[i], params.aperture_shape);
-				}
-			}
-			float total = dot(light, vec4(1.0));
-			sums = uvec3(pack_color(min(weighted_mean(colors, members), 65000.0)), packHalf2x16(vec2(dot(light, sizes) / total, total)));
-		}
-		quad_sums[side][gl_LocalInvocationIndex] = sums;
-	}
-
-	uint layers = 0u;
-	uvec2 texel = pack_texel(Texel(vec3(0.0), 0.0, 0.0));
-	if (in_splats != vec4(1.0)) {
-		vec4 near = before_focus * (1.0 - in_splats);
-		vec4 focus = vec4(lessThan(sizes, vec4(FOCUS_LIMIT)));
-		vec4 far = 1.0 - in_splats - near - focus;
-		vec4 front = near != vec4(0.0) ? near : (focus != vec4(0.0) ? focus : far);
-		vec4 mean = weighted_mean(colors, front);
-		texel = pack_texel(Texel(mean.rgb / mean.a, dot(front, near != vec4(0.0) ? radii : sizes) / (4.0 * mean.a), mean.a));
-		layers = (near != vec4(0.0) ? fine_bit(0) : 0u) | (far != vec4(0.0) ? fine_bit(1) : 0u) | (focus != vec4(0.0) ? HAS_FOCUS : 0u)
-				| (any(greaterThan(focus * sizes, vec4(SHARP_LIMIT))) ? HAS_SOFT_FOCUS : 0u);
-	}
-	imageStore(texels, ivec2(gl_GlobalInvocationID.xy), uvec4(texel, 0u, 0u));
-	return layers;
 }
 
-void store_splat(int level, int side, ivec2 square, Sums sums) {
-	int address = splat_address(level, side, ivec2(gl_WorkGroupID.xy) * (8 >> level) + square);
-	uvec3 stored = uvec3(0u);
-	if (sums.light > 0.0) {
-		float size = splat_size(level);
-		vec4 mean = sums.moments / sums.light;
-		// Each of the points that were summed stands for 2x2 pixels.
-		float spread = sqrt(max(6.0 * (mean.z - dot(mean.xy, mean.xy)), 0.0) + 4.0);
-		stored = pack_splat(Splat(sums.color * (4.0 / (size * size)), mean.w, mean.xy / size - vec2(square), spread / size));
-		atomicOr(tile_layers, splat_bit(level, side));
+vec4 quad_mean(ivec2 quad) {
+	vec4 sum = vec4(0.0);
+	[[unroll]] for (int i = 0; i < SCALE * SCALE; i++) {
+		sum += textureLod(scene_color, vec2((quad * SCALE + quad_offset(i)) * 2 + 1) / vec2(params.size), 0.0);
 	}
-	words[address] = stored.x;
-	words[address + 1] = stored.y;
-	words[address + 2] = stored.z;
+	return sum / float(SCALE * SCALE);
 }
 
-Sums sums_of_quad(int side, int quad) {
-	uvec3 stored = quad_sums[side][quad];
-	vec2 radius_and_light = unpackHalf2x16(stored.z);
-	vec2 at = vec2(quad % SIDE, quad / SIDE) * 2.0 + 1.0;
-	return Sums(unpack_color(stored.xy), vec4(at, dot(at, at), radius_and_light.x) * radius_and_light.y, radius_and_light.y);
+Sums quad_sums(int quad, vec4 color, float radius, float light) {
+	vec2 at = vec2(gl_LocalInvocationID.xy) * 4.0 + 1.0 + 2.0 * vec2(quad_offset(quad));
+	return Sums(color, vec4(at, dot(at, at), radius) * light, light);
 }
 
 void add(inout Sums total, Sums more) {
@@ -155,66 +98,185 @@ void add(inout Sums total, Sums more) {
 	total.light += more.light;
 }
 
-// Sums each four squares of the finer level, which begin at `first` in `passed_on`. The first 64
-// threads take the near side, the next the far side, and the next the backdrop, which is returned.
-bool reduce(const int level, const int first, out ivec2 square, out vec4 behind) {
-	int per_side = 8 >> level;
-	int count = per_side * per_side;
-	int job = int(gl_LocalInvocationIndex) / 64;
-	int own = int(gl_LocalInvocationIndex) % 64;
-	square = ivec2(own % per_side, own / per_side);
-	ivec4 children = first + square.y * 4 * per_side + square.x * 2 + ivec4(0, 1, 2 * per_side, 2 * per_side + 1);
-	int parent = first + 4 * count + own;
-	bool is_last = level == SPLAT_LEVELS - 1;
-
-	if (own < count && job == 2) {
-		behind = vec4(0.0);
-		[[unroll]] for (int i = 0; i < 4; i++) {
-			behind += unpack_color(backdrop_sums[children[i] + SIDE * SIDE]) / 4.0;
-		}
-		if (!is_last) {
-			backdrop_sums[parent + SIDE * SIDE] = pack_color(behind);
-		}
-		return true;
-	}
-	if (own < count && job < 2 && is_needed(level)) {
-		Sums kept = NOTHING;
-		Sums larger = NOTHING;
-		[[unroll]] for (int i = 0; i < 4; i++) {
-			Sums child = level == 0 ? sums_of_quad(job, children[i] - first) : passed_on[job][max(children[i], 0)];
-			// The margin keeps rounding from passing the largest radius to a level that is not run.
-			if (child.moments.w > child.light * splat_limit(level) * 1.002) add(larger, child); else add(kept, child);
-		}
-		store_splat(level, job, square, kept);
-		if (!is_last) {
-			passed_on[job][parent] = larger;
-		}
-	}
-	return false;
+// The margin keeps rounding from passing the largest radius on to a level that the gather leaves out.
+void keep_or_pass(int level, Sums sums, inout Sums kept, inout Sums passed) {
+	if (sums.moments.w > sums.light * splat_limit(level) * 1.001) add(passed, sums); else add(kept, sums);
 }
 
-// Not every GPU can index an array of images by a variable.
-#define REDUCE(level, first) \
-	if (reduce(level, first, square, behind)) imageStore(backdrop[level], ivec2(gl_WorkGroupID.xy) * (8 >> level) + square, behind); \
-	barrier();
+// The usual case: the whole square is one surface, with one radius, and filtering can sum its quads.
+Sums sort_whole(mat4 means, float radius) {
+	Sums sums = NOTHING;
+	vec4 mean = to_blur(means * vec4(0.25));
+	behind = mean * backdrop_weight(radius);
+	[[unroll]] for (int quad = 0; quad < 4; quad++) {
+		uvec2 texel = uvec2(0u);
+		if (abs(radius) > FINE_LIMIT) {
+			float brightness = brightness_of(means[quad]);
+			add(sums, quad_sums(quad, to_blur(means[quad]) * highlight_weight(brightness, params.aperture_shape), abs(radius), light_of(brightness)));
+		} else {
+			texel = pack_texel(Texel(to_blur(means[quad]).rgb, radius, 1.0));
+		}
+		stored[texel_address(ivec2(gl_GlobalInvocationID.xy) * 2 + quad_offset(quad))] = texel;
+	}
+	layers |= abs(radius) > FINE_LIMIT ? 0u : layer_bits(radius);
+	return sums;
+}
+
+void sort_quad(int number, out Sums near, out Sums far) {
+	ivec2 quad = ivec2(gl_GlobalInvocationID.xy) * 2 + quad_offset(number);
+	vec4 depths = quad_depths(quad);
+	mat4 colors;
+	[[unroll]] for (int i = 0; i < 4; i++) {
+		colors[i] = texelFetch(scene_color, min(scene_pixel(quad, i), params.size - 1), 0);
+	}
+	// What is infinite or NaN becomes black, before anything can spread it. The edge repeats beyond
+	// the picture, but a lamp on it must not.
+	bool is_outside = any(greaterThanEqual(quad * 2 * SCALE, params.size));
+	if (is_outside || !is_finite(colors * vec4(1.0))) {
+		[[unroll]] for (int i = 0; i < 4; i++) {
+			colors[i] = is_finite(colors[i]) ? min(colors[i], is_outside ? vec4(vec3(params.white), 1.0) : colors[i]) : vec4(0.0, 0.0, 0.0, 1.0);
+		}
+	}
+	vec4 radii, light, boost, backdrop_weights;
+	[[unroll]] for (int i = 0; i < 4; i++) {
+		radii[i] = radius_of(vec2(scene_pixel(quad, 0)) + vec2(scene_pixel(ivec2(0), i)), depths[i]).y;
+		light[i] = light_of(brightness_of(colors[i]));
+		boost[i] = highlight_weight(brightness_of(colors[i]), params.aperture_shape);
+		backdrop_weights[i] = backdrop_weight(radii[i]);
+		colors[i] = to_blur(colors[i]);
+#ifdef FULL_SIZE_FOCUS
+		imageStore(scene_copy, quad * 2 + quad_offset(i), vec4(colors[i].rgb, radii[i]));
+#endif
+	}
+	behind += colors * backdrop_weights / 16.0;
+
+	vec4 in_near = vec4(lessThan(radii, vec4(-FINE_LIMIT))) / 4.0;
+	vec4 in_far = vec4(greaterThan(radii, vec4(FINE_LIMIT))) / 4.0;
+	near = quad_sums(number, colors * (in_near * boost), -dot(in_near * light, radii) / max(dot(in_near, light), 1e-6), dot(in_near, light));
+	far = quad_sums(number, colors * (in_far * boost), dot(in_far * light, radii) / max(dot(in_far, light), 1e-6), dot(in_far, light));
+
+	vec4 rest = 0.25 - in_near - in_far;
+	vec4 before = rest * step(radii, vec4(-FOCUS_LIMIT));
+	vec4 after = rest * step(FOCUS_LIMIT, radii);
+	vec4 focus = rest - before - after;
+	vec3 shares = vec3(dot(before, vec4(1.0)), dot(focus, vec4(1.0)), dot(after, vec4(1.0)));
+	vec4 front = shares.x > 0.0 ? before : (shares.y > 0.0 ? focus : after);
+	vec4 sum = colors * front;
+	float scale = 1.0 / max(sum.a, 1e-6);
+	stored[texel_address(quad)] = pack_texel(Texel(sum.rgb * scale, dot(front, abs(radii)) * (shares.x > 0.0 ? -scale : scale), sum.a));
+	layers |= (shares.x > 0.0 ? fine_bit(0) : 0u) | (shares.z > 0.0 ? fine_bit(1) : 0u) | (shares.y > 0.0 ? HAS_FOCUS : 0u)
+			| (dot(focus, step(SHARP_LIMIT, abs(radii))) > 0.0 ? HAS_SOFT_FOCUS : 0u);
+}
+
+void finish_square(int level, int side, ivec2 square, int slot, Sums kept, Sums passed) {
+	uvec2 splat = uvec2(0u);
+	if (kept.light > 0.0) {
+		float per_pixel = 1.0 / splat_size(level);
+		vec4 mean = kept.moments / kept.light;
+		// Each of the points that were summed stands for 2x2 pixels.
+		float spread = sqrt(max(6.0 * (mean.z - dot(mean.xy, mean.xy)), 0.0) + 4.0);
+		float coverage = kept.color.a * 4.0 * per_pixel * per_pixel;
+		splat = pack_splat(Splat(kept.color.rgb / kept.color.a, coverage, mean.w, mean.xy * per_pixel - vec2(square), spread * per_pixel));
+		layers |= splat_bit(level, side);
+	}
+	stored[splat_address(level, side, ivec2(gl_WorkGroupID.xy) * (8 >> level) + square)] = splat;
+	if (level < SPLAT_LEVELS - 1) {
+		passed_light[side][slot] = passed.light;
+		if (passed.light > 0.0) {
+			passed_color[side][slot] = passed.color;
+			passed_moments[side][slot] = passed.moments;
+		}
+	}
+}
+
+void sort_square() {
+	ivec2 square = ivec2(gl_GlobalInvocationID.xy);
+	mat4 means;
+	vec4 nearest = vec4(0.0);
+	vec4 farthest = vec4(1.0);
+	[[unroll]] for (int quad = 0; quad < 4; quad++) {
+		vec4 depths = quad_depths(square * 2 + quad_offset(quad));
+		means[quad] = quad_mean(square * 2 + quad_offset(quad));
+		nearest = max(nearest, depths);
+		farthest = min(farthest, depths);
+	}
+	// Along a ray the radius only ever grows, or shrinks, so the two ends bound all that is between.
+	vec2 middle = vec2(square * 4 * SCALE) + 2.0 * float(SCALE) - 0.5;
+	float front = radius_of(middle, max(max(nearest.x, nearest.y), max(nearest.z, nearest.w))).y;
+	float back = radius_of(middle, min(min(farthest.x, farthest.y), min(farthest.z, farthest.w))).y;
+	float radius = (front + back) / 2.0;
+	bool is_whole = abs(back - front) < 0.3 + 0.1 * abs(radius) && is_finite(means * vec4(1.0)) && all(lessThan(square * 4 * SCALE, params.size));
+#ifdef FULL_SIZE_FOCUS
+	is_whole = false;
+#endif
+
+	Sums kept[2] = Sums[](NOTHING, NOTHING);
+	Sums passed[2] = Sums[](NOTHING, NOTHING);
+	if (is_whole) {
+		Sums sums = sort_whole(means, radius);
+		if (radius < 0.0) keep_or_pass(0, sums, kept[0], passed[0]); else keep_or_pass(0, sums, kept[1], passed[1]);
+	} else {
+		[[dont_unroll]] for (int quad = 0; quad < 4; quad++) {
+			Sums near, far;
+			sort_quad(quad, near, far);
+			keep_or_pass(0, near, kept[0], passed[0]);
+			keep_or_pass(0, far, kept[1], passed[1]);
+		}
+	}
+	[[unroll]] for (int side = 0; side < 2; side++) {
+		finish_square(0, side, ivec2(gl_LocalInvocationID.xy), int(gl_LocalInvocationIndex), kept[side], passed[side]);
+	}
+	// A lamp must not show through the near side unblurred.
+	backdrop_sums[gl_LocalInvocationIndex] = vec4(min(behind.rgb, behind.a * params.white * 1.5), behind.a);
+}
+
+// Sums each four squares of the finer level, which begin at `first`. The first 16 threads take the
+// near side, the next the far side, and the next the backdrop.
+void reduce(int level, int first) {
+	int per_side = 8 >> level;
+	int job = int(gl_LocalInvocationIndex) >> 4;
+	int own = int(gl_LocalInvocationIndex) & 15;
+	ivec2 square = ivec2(own & (per_side - 1), own >> (3 - level));
+	ivec4 children = first + square.y * 4 * per_side + square.x * 2 + ivec4(0, 1, 2 * per_side, 2 * per_side + 1);
+	int slot = first + 4 * per_side * per_side + own;
+	if (square.y >= per_side) {
+		return;
+	}
+	if (job == 2) {
+		vec4 mean = (backdrop_sums[children.x] + backdrop_sums[children.y] + backdrop_sums[children.z] + backdrop_sums[children.w]) / 4.0;
+		ivec2 at = ivec2(gl_WorkGroupID.xy) * per_side + square;
+		// Not every GPU can index an array of images by a variable.
+		if (level == 1) imageStore(backdrop[0], at, mean); else if (level == 2) imageStore(backdrop[1], at, mean); else imageStore(backdrop[2], at, mean);
+		if (level < SPLAT_LEVELS - 1) {
+			backdrop_sums[slot] = mean;
+		}
+	} else if (job < 2 && largest_radius() > splat_limit(level - 1)) {
+		Sums kept = NOTHING;
+		Sums passed = NOTHING;
+		[[unroll]] for (int i = 0; i < 4; i++) {
+			float light = passed_light[job][children[i]];
+			if (light > 0.0) {
+				keep_or_pass(level, Sums(passed_color[job][children[i]], passed_moments[job][children[i]], light), kept, passed);
+			}
+		}
+		finish_square(level, job, square, slot, kept, passed);
+	}
+}
 
 void main() {
 	if (gl_LocalInvocationIndex == 0u) {
 		tile_layers = 0u;
 	}
-	uint layers = sort_pixels();
-	barrier();
-	if ((layers & ~tile_layers) != 0u) {
-		atomicOr(tile_layers, layers);
+	sort_square();
+	int first = 0;
+	[[dont_unroll]] for (int level = 1; level < SPLAT_LEVELS; level++) {
+		barrier();
+		reduce(level, first);
+		first += 256 >> (2 * level);
 	}
-
-	ivec2 square;
-	vec4 behind;
-	REDUCE(0, -SIDE * SIDE)
-	REDUCE(1, 0)
-	REDUCE(2, 64)
-	REDUCE(3, 80)
+	atomicOr(tile_layers, layers);
+	barrier();
 	if (gl_LocalInvocationIndex == 0u) {
-		words[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = tile_layers;
+		stored[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = uvec2(tile_layers, 0u);
 	}
 }

@@ -7,12 +7,9 @@ render_mode unshaded, cull_disabled, shadows_disabled;
 #include "spatial/output.gdshaderinc"
 
 uniform sampler2D next_slice : filter_linear, repeat_disable;
-// Metres ahead.
-uniform float cut;
 
 void vertex() {
-	vec4 on_cut = PROJECTION_MATRIX * vec4(0.0, 0.0, -cut, 1.0);
-	POSITION = FULLSCREEN_POSITION(on_cut.z / on_cut.w);
+	POSITION = POSITION_AT_CUT;
 }
 
 void fragment() {

@@ -2,9 +2,6 @@
 // what is behind them. It writes depth where they are solid, and no colour.
 shader_type spatial;
 render_mode unshaded, cull_disabled, blend_add, depth_draw_always, fog_disabled, shadows_disabled, skip_vertex_transform;
-#ifdef ON_TOP
-render_mode depth_test_disabled;
-#endif
 
 uniform uint camera_mark;
 uniform sampler2D shape : filter_linear, repeat_disable;

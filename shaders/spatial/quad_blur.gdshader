@@ -5,10 +5,6 @@
 // pool their sums, which gives each of them four times the taps that it pays for.
 shader_type spatial;
 render_mode unshaded, cull_disabled, depth_test_disabled, depth_draw_never, shadows_disabled;
-#ifdef BLURS_ALPHA
-// Drawn over a picture that quad_clear.gdshader has emptied.
-render_mode blend_premul_alpha;
-#endif
 
 #include "spatial/fullscreen.gdshaderinc"
 #include "spatial/output.gdshaderinc"
@@ -51,10 +47,17 @@ vec2 radius_at(vec2 uv) {
 
 // The texture is passed in because the engine rescales only lookups that it sees in fragment().
 #define LIGHT_AT(uv, lod) finite_light(textureLod(scene_color, uv, lod))
+#ifdef BLURS_ALPHA
+// Compatibility multiplies by alpha after it encodes, so there the sum is decoded, not each tap.
+#define TAP_AS_LIGHT(color) (color)
+#else
+#define TAP_AS_LIGHT(color) AS_LIGHT(color)
+#endif
 
+// What is infinite or NaN comes back black, with an alpha under 0.
 vec4 finite_light(vec4 scene) {
 	bool finite = (floatBitsToUint(scene.r + scene.g + scene.b) & 0x7F800000u) != 0x7F800000u;
-	return finite ? vec4(AS_LIGHT(max(scene.rgb, vec3(0.0))), scene.a) : vec4(0.0, 0.0, 0.0, scene.a);
+	return finite ? vec4(TAP_AS_LIGHT(max(scene.rgb, vec3(0.0))), scene.a) : vec4(0.0, 0.0, 0.0, -1e-6);
 }
 
 // How much of a tap at `offset` a blur of signed `radius` covers, with a rim `rim` pixels wide.
@@ -102,15 +105,20 @@ void fragment() {
 	// The near side's spill.
 	vec4 spill = vec4(0.0);
 	float spill_coverage = 0.0;
-	float spill_radius = radii_here.x * reach;
+	// The same taps look out for anything sharper, which mipmaps would smear.
+	bool wants_mipmaps = pools_own && aperture[1].w == 0.0 && !OUTPUT_IS_SRGB;
+	float sharper = 0.0;
+	float spill_radius = max(radii_here.x * reach, wants_mipmaps ? own_size * reach * 1.4 : 0.0);
+	int spill_count = wants_mipmaps || spill_radius > 1.0 + max(-own, 0.0) * 1.25 ? most_taps : 0;
 	float spill_taps = float(most_taps);
 	float spill_rim = max(spill_radius / sqrt(spill_taps), 1.0);
 	vec2 heading = first_heading;
-	for (int i = 0; i < (spill_radius > 1.0 + max(-own, 0.0) * 1.25 ? most_taps : 0); i++) {
+	for (int i = 0; i < spill_count; i++) {
 		vec2 offset = heading * spill_radius * sqrt((float(i) + (turn + 0.5) / 4.0) / spill_taps);
 		heading = vec2(heading.x * TURN.x - heading.y * TURN.y, dot(heading, TURN.yx));
-		vec2 uv = block_uv + offset * pixel;
+		vec2 uv = (floor(block_uv * VIEWPORT_SIZE + offset) + 0.5) * pixel;
 		float radius = radius_at(uv).y;
+		sharper += step(abs(radius), 0.5 * own_size);
 		float in_front = clamp((min(own, 0.0) - radius) / tolerance - 0.5, 0.0, 1.0) * step(radius, -POOLING_LIMIT);
 		if (in_front > 0.0) {
 			vec4 light = LIGHT_AT(uv, 0.0);
@@ -120,6 +128,8 @@ void fragment() {
 		}
 	}
 
+	sharper = pooled(vec4(sharper), parity).x;
+
 	// The pixel's own disc.
 	vec4 sum = vec4(0.0);
 	float total = 0.0;
@@ -127,26 +137,27 @@ void fragment() {
 		int taps = clamp(int(own_size * 3.0) + 3, 4, most_taps);
 		float spacing = own_size * reach * sqrt(PI / (4.0 * float(taps)));
 		float rim = max(spacing, 1.0);
-		// Mipmaps fill the gaps between taps, but would smear anything sharp that is close by.
-		float lod = pools_own ? max(log2(spacing), 0.0) : 0.0;
+		// Mipmaps fill the gaps between taps. The disc shrinks by the variance that they add.
+		float lod = wants_mipmaps && sharper < 0.1 ? max(log2(spacing), 0.0) : 0.0;
+		float shrink = lod > 0.0 ? sqrt(1.0 - spacing * spacing / (own_size * own_size)) : 1.0;
 		vec2 center = pools_own ? block_uv : SCREEN_UV;
 		heading = pools_own || own_size > POOLING_LIMIT ? first_heading : vec2(1.0, 0.0);
-		float sharpest = own_size;
-		vec4 rough = vec4(0.0);
 		for (int i = 0; i < taps; i++) {
 			float along = (float(i) + (pools_own ? (turn + 0.5) / 4.0 : 0.5)) / float(taps);
 			vec2 offset = heading * own_size * reach * sqrt(along);
 			vec2 step_by = pools_own ? TURN : vec2(-0.737369, 0.675490);
 			heading = vec2(heading.x * step_by.x - heading.y * step_by.y, dot(heading, step_by.yx));
-			vec2 uv = center + offset * pixel;
+			// Filtering between pixels would mix in a surface that the depth knows nothing of.
+			vec2 uv = center + offset * shrink * pixel;
+			uv = lod > 0.0 || own_size < POOLING_LIMIT ? uv : (floor(uv * VIEWPORT_SIZE) + 0.5) * pixel;
 			float radius = radius_at(uv).y;
 			// What is behind shows through this pixel's blur; what is in front, only through its own.
 			float effective = radius > own - tolerance * 0.5 ? own : radius;
 			float density = own_size / max(abs(effective), max(spacing, 1.0));
-			float share = coverage(offset, effective * (effective == own && aperture[1].z == 0.0 ? 2.0 : 1.0), rim) * density * density;
+			float share = coverage(offset, effective * (effective == own && aperture[1].z == 0.0 ? 2.0 : 1.0), clamp(abs(effective), 0.01, rim)) * density * density;
 			share *= effective < min(own, -POOLING_LIMIT) ? 0.0 : 1.0;
-			vec4 light = LIGHT_AT(uv, lod * clamp(abs(radius) / own_size, 0.0, 1.0));
-			share *= brightness_weight(light);
+			vec4 light = LIGHT_AT(uv, lod);
+			share *= light.a < 0.0 ? 0.0 : brightness_weight(light);
 			sum += light * share;
 			total += share;
 		}
@@ -175,9 +186,10 @@ void fragment() {
 		vec4 overlay = debug_overlay(debug_view, own_radii.x, max(radii_here.x, radii_here.y));
 		light = overlay + LIGHT_AT(SCREEN_UV, 0.0) * (1.0 - overlay.a);
 	}
-	WRITE_LIGHT(max(light.rgb, vec3(0.0)))
 #ifdef BLURS_ALPHA
-	ALPHA = light.a;
-	PREMUL_ALPHA_FACTOR = 1.0;
+	// This is blended over a picture that quad_clear.gdshader has emptied.
+	ALPHA = clamp(light.a, 0.0, 1.0);
+	light.rgb = AS_LIGHT(max(light.rgb, vec3(0.0)) / max(light.a, 1e-4));
 #endif
+	WRITE_LIGHT(max(light.rgb, vec3(0.0)))
 }

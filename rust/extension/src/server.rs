@@ -1,7 +1,7 @@
 //! The RenderingServer, and owning what it hands out.
 
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use godot::classes::{DisplayServer, Engine, RenderingServer};
 use godot::prelude::*;
@@ -36,6 +36,16 @@ pub fn renderer() -> Renderer {
 
 pub fn on_render_thread(mut work: impl FnMut() + Send + Sync + 'static) {
     server().call_on_render_thread(&Callable::from_sync_fn("diorama_render_work", move |_| work()));
+}
+
+/// For what the render thread shares. A panic has been reported by then, and the data is all plain.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Asking a separate render thread anything waits for it, and the engine warns if every frame does.
+pub fn may_ask_this_frame() -> bool {
+    server().is_on_render_thread() || Engine::singleton().get_frames_drawn() % 3 == 0
 }
 
 /// Freed when dropped.

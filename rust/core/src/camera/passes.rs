@@ -13,7 +13,13 @@ use crate::choice::Choice;
 pub const TILE: u32 = 32;
 /// Splats stand for squares of 4, 8, 16 and 32 pixels.
 pub const SPLAT_LEVELS: u32 = 4;
-const SPLAT_BYTES: u32 = 12;
+/// Of a tile's word, a texel and a splat alike.
+const RECORD_BYTES: u32 = 8;
+
+/// The scene's pixels to the side of one that the prefilter and the gather work with.
+pub fn scale(quality: BlurQuality) -> u32 {
+    if quality == BlurQuality::Low { 2 } else { 1 }
+}
 
 /// Declares push constants once, for Rust and for GLSL.
 macro_rules! push_constants {
@@ -34,7 +40,7 @@ macro_rules! push_constants {
 }
 
 push_constants! {
-    /// Every pass gets the same. The first four are a [`BlurField`] over (x, y, raw depth), in pixels.
+    /// Every pass gets the same. The first four are a [`BlurField`] over (x, y, raw depth), with radii in working pixels.
     Params {
         dividend: Vec4 = "vec4",
         divisor: Vec4 = "vec4",
@@ -50,7 +56,7 @@ push_constants! {
         /// Blur alpha, not colour. A transparent viewport runs the passes once for each.
         blurs_alpha: u32 = "bool",
         debug_view: i32 = "int",
-        /// Something reads the colour buffer's alpha later, so a blurred pixel must not overwrite it.
+        /// Otherwise a blurred pixel's alpha becomes 1, which tells FSR2 not to hold on to its past.
         keeps_alpha: u32 = "bool",
     }
 }
@@ -60,6 +66,7 @@ impl Params {
     pub fn new(
         field: BlurField,
         bokeh: &Bokeh,
+        quality: BlurQuality,
         debug_view: DebugView,
         projection: Mat4,
         size: UVec2,
@@ -67,7 +74,7 @@ impl Params {
         let pixel = 2.0 / size.as_vec2();
         let to_ndc =
             Mat4::from_translation((pixel / 2.0 - 1.0).extend(0.0)) * Mat4::from_scale(pixel.extend(1.0));
-        let field = field.in_pixels(projection.inverse() * to_ndc, size.y as f32);
+        let field = field.in_pixels(projection.inverse() * to_ndc, size.y as f32 / scale(quality) as f32);
         Self {
             dividend: field.dividend,
             divisor: field.divisor,
@@ -85,17 +92,17 @@ impl Params {
     pub fn largest_radius(&self) -> f32 {
         self.near_ramp.radius.max(self.far_ramp.radius)
     }
-
 }
 
-pub fn tiles(size: UVec2) -> UVec2 {
-    (size + TILE - 1) / TILE
+/// How many tiles of working pixels cover a picture.
+pub fn tiles(size: UVec2, scale: u32) -> UVec2 {
+    (size + TILE * scale - 1) / (TILE * scale)
 }
 
-/// The bytes of the buffer that holds a word for each tile, then both sides' splats of every level.
-pub fn splat_buffer_bytes(size: UVec2) -> u32 {
-    let splats_per_tile: u32 = (0..SPLAT_LEVELS).map(|level| 2 * 4_u32.pow(level)).sum();
-    tiles(size).element_product() * (4 + splats_per_tile * SPLAT_BYTES)
+/// The size of the buffer that `shaders/compositor/storage.glslinc` lays out.
+pub fn layer_buffer_bytes(tiles: UVec2) -> u32 {
+    let splats: u32 = (0..SPLAT_LEVELS).map(|level| 2 * 4_u32.pow(level)).sum();
+    tiles.element_product() * (1 + TILE * TILE / 4 + splats) * RECORD_BYTES
 }
 
 /// Metres ahead for each raw depth that is not sky.
@@ -108,10 +115,11 @@ pub fn linear_depths(raw: impl Iterator<Item = f32>, projection: Mat4) -> Vec<f3
 pub fn glsl_header(quality: BlurQuality) -> String {
     format!(
         "#version 450\n#extension GL_EXT_control_flow_attributes : require\n\
-         #define QUALITY {}\n#define TILE {TILE}\n\
+         #define QUALITY {}\n#define SCALE {}\n#define TILE {TILE}\n\
          #define SPLAT_LEVELS {SPLAT_LEVELS}\n#define PATCH_SIDE {PATCH_SIDE}\n\
          #define PATCH_SPACING {PATCH_SPACING}\n{}",
         quality.number(),
+        scale(quality),
         Params::GLSL,
     )
 }

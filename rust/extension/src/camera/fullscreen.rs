@@ -3,11 +3,13 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use glam::Vec3;
 use godot::classes::Shader;
 use godot::classes::rendering_server::{ArrayType, InstanceFlags, PrimitiveType, ShadowCastingSetting};
 use godot::prelude::*;
 
 use super::mark::{FULLSCREEN_LAYER, Mark};
+use crate::convert::vector3;
 use crate::server::{OwnedRid, Sent, server};
 use crate::shader_files;
 
@@ -38,6 +40,7 @@ pub struct Fullscreen {
     _mesh: OwnedRid,
     material: OwnedRid,
     placement: Sent<(Rid, ShaderName, u32)>,
+    cube: Sent<(Vec3, f32)>,
 }
 
 impl Fullscreen {
@@ -66,7 +69,7 @@ impl Fullscreen {
             instance: OwnedRid(instance),
             _mesh: OwnedRid(mesh),
             material: OwnedRid(material),
-            placement: Sent::default(),
+            placement: Sent::default(), cube: Sent::default(),
         }
     }
 
@@ -75,6 +78,13 @@ impl Fullscreen {
             server().material_set_shader(*self.material, shader(name));
             self.set("camera_mark", mark.bits());
             server().instance_set_scenario(*self.instance, scenario);
+        }
+    }
+
+    /// Leaves it to the cameras that see some of the cube within `extent` of `center`.
+    pub fn confine(&mut self, center: Vec3, extent: f32) {
+        if self.cube.update((center, extent)).is_some() {
+            server().instance_set_custom_aabb(*self.instance, Aabb::new(vector3(center - extent), Vector3::splat(2.0 * extent)));
         }
     }
 

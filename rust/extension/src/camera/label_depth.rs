@@ -2,7 +2,8 @@
 //! distance. The pass hangs on materials that those nodes keep in the server and never save.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Mutex;
 
 use godot::classes::base_material_3d::BillboardMode;
 use godot::classes::{GeometryInstance3D, Label3D, SpriteBase3D, label_3d, sprite_base_3d};
@@ -10,68 +11,88 @@ use godot::prelude::*;
 
 use super::{fullscreen, mark};
 use crate::census::{self, Kind};
-use crate::server::{OwnedRid, Sent, server};
+use crate::server::{OwnedRid, Sent, lock, on_render_thread, server};
 
 #[derive(Clone, Copy, PartialEq)]
 struct Placement {
     billboard: BillboardMode,
     fixed_size: bool,
-    on_top: bool,
+    shader: Rid,
 }
 
 struct DepthPass {
     material: OwnedRid,
-    sent: Sent<(Placement, Variant)>,
+    sent: Sent<(Placement, Rid)>,
 }
+
+/// A label's mesh, and how it is placed. With no placement, its passes are to be taken off.
+type Label = (Rid, Option<Placement>);
 
 thread_local! {
-    /// By the material that each follows. Freeing a pass unhooks it.
-    static PASSES: RefCell<HashMap<Rid, DepthPass>> = RefCell::default();
+    /// The meshes that have passes, by their nodes. On the main thread.
+    static HOOKED: RefCell<HashMap<InstanceId, Rid>> = RefCell::default();
 }
+/// By the material that each follows. On the render thread, where asking the server costs no wait.
+static PASSES: Mutex<BTreeMap<Rid, DepthPass>> = Mutex::new(BTreeMap::new());
 
 pub fn update(wanted: bool) {
-    let mut old = PASSES.take();
-    let labels = if wanted { census::nodes::<GeometryInstance3D>(Kind::Label) } else { vec![] };
-    let mut passes = HashMap::with_capacity(old.len());
-    for label in labels.into_iter().filter(|label| label.is_visible_in_tree()) {
-        let mesh = label.get_base();
-        let Some(placement) = placement(label).filter(|_| mesh.is_valid()) else { continue };
-        let server = server();
-        // A label makes new materials whenever its text changes.
-        for surface in 0..server.mesh_get_surface_count(mesh) {
-            let source = server.mesh_surface_get_material(mesh, surface);
-            if source.is_valid() {
-                let mut pass = old.remove(&source).unwrap_or_else(|| DepthPass::after(source));
-                pass.follow(source, placement);
-                passes.insert(source, pass);
+    let mut old = HOOKED.take();
+    let had_any = !old.is_empty();
+    let mut labels: Vec<Label> = vec![];
+    for node in if wanted { census::nodes::<GeometryInstance3D>(Kind::Label) } else { vec![] } {
+        let (id, mesh) = (node.instance_id(), node.get_base());
+        if let Some(placement) = Some(node).filter(|node| mesh.is_valid() && node.is_visible_in_tree()).and_then(placement) {
+            old.remove(&id);
+            HOOKED.with_borrow_mut(|hooked| hooked.insert(id, mesh));
+            labels.push((mesh, Some(placement)));
+        }
+    }
+    labels.extend(old.into_iter().filter(|(id, _)| id.lookup_validity()).map(|(_, mesh)| (mesh, None)));
+    if had_any || !labels.is_empty() {
+        on_render_thread(move || hook(&labels));
+    }
+}
+
+/// A label makes new materials whenever its text changes, so only those on its mesh now are alive.
+fn hook(labels: &[Label]) {
+    let (mut server, mut passes) = (server(), lock(&PASSES));
+    let mut old = std::mem::take(&mut *passes);
+    for (mesh, placement) in labels {
+        for surface in 0..server.mesh_get_surface_count(*mesh) {
+            let source = server.mesh_surface_get_material(*mesh, surface);
+            match placement {
+                _ if !source.is_valid() => {}
+                Some(placement) => {
+                    let pass = passes.entry(source).or_insert_with(|| old.remove(&source).unwrap_or_else(|| DepthPass::after(source)));
+                    pass.follow(source, *placement);
+                }
+                None => server.material_set_next_pass(source, Rid::Invalid),
             }
         }
     }
-    PASSES.set(passes);
 }
 
 /// None if the node writes depth by itself.
 fn placement(node: Gd<GeometryInstance3D>) -> Option<Placement> {
-    let (placement, is_cut) = match node.try_cast::<Label3D>() {
+    let (billboard, fixed_size, on_top, is_cut) = match node.try_cast::<Label3D>() {
         Ok(label) => (
-            Placement {
-                billboard: label.get_billboard_mode(),
-                fixed_size: label.get_draw_flag(label_3d::DrawFlags::FIXED_SIZE),
-                on_top: label.get_draw_flag(label_3d::DrawFlags::DISABLE_DEPTH_TEST),
-            },
+            label.get_billboard_mode(),
+            label.get_draw_flag(label_3d::DrawFlags::FIXED_SIZE),
+            label.get_draw_flag(label_3d::DrawFlags::DISABLE_DEPTH_TEST),
             label.get_alpha_cut_mode() != label_3d::AlphaCutMode::DISABLED,
         ),
         Err(other) => {
             let sprite = other.try_cast::<SpriteBase3D>().ok()?;
-            let placement = Placement {
-                billboard: sprite.get_billboard_mode(),
-                fixed_size: sprite.get_draw_flag(sprite_base_3d::DrawFlags::FIXED_SIZE),
-                on_top: sprite.get_draw_flag(sprite_base_3d::DrawFlags::DISABLE_DEPTH_TEST),
-            };
-            (placement, sprite.get_alpha_cut_mode() != sprite_base_3d::AlphaCutMode::DISABLED)
+            (
+                sprite.get_billboard_mode(),
+                sprite.get_draw_flag(sprite_base_3d::DrawFlags::FIXED_SIZE),
+                sprite.get_draw_flag(sprite_base_3d::DrawFlags::DISABLE_DEPTH_TEST),
+                sprite.get_alpha_cut_mode() != sprite_base_3d::AlphaCutMode::DISABLED,
+            )
         }
     };
-    (!is_cut || placement.on_top).then_some(placement)
+    // With its depth test off a pass writes no depth, so what is drawn on top gets depth where it is really seen.
+    (!is_cut || on_top).then(|| Placement { billboard, fixed_size, shader: fullscreen::shader(("spatial/label_depth.gdshader", &[])) })
 }
 
 impl DepthPass {
@@ -89,15 +110,10 @@ impl DepthPass {
 
     fn follow(&mut self, source: Rid, placement: Placement) {
         let mut server = server();
-        if let Some((_, texture)) =
-            self.sent.update((placement, server.material_get_param(source, "texture_albedo")))
-        {
-            let flags = if placement.on_top { &["ON_TOP"][..] } else { &[] };
-            server.material_set_shader(
-                *self.material,
-                fullscreen::shader(("spatial/label_depth.gdshader", flags)),
-            );
-            server.material_set_param(*self.material, "shape", texture);
+        let texture = server.material_get_param(source, "texture_albedo").try_to().unwrap_or(Rid::Invalid);
+        if self.sent.update((placement, texture)).is_some() {
+            server.material_set_shader(*self.material, placement.shader);
+            server.material_set_param(*self.material, "shape", &texture.to_variant());
             server.material_set_param(*self.material, "billboard", &placement.billboard.ord().to_variant());
             server.material_set_param(*self.material, "fixed_size", &placement.fixed_size.to_variant());
         }

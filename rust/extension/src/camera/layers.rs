@@ -2,9 +2,10 @@
 //! its backdrop.
 
 use diorama_core::camera::slices::{Slice, slices};
+use glam::Vec2;
 use godot::classes::camera_3d::{KeepAspect, ProjectionType};
 use godot::classes::rendering_server::ViewportUpdateMode;
-use godot::classes::{Camera3D, SubViewport, Window};
+use godot::classes::Camera3D;
 use godot::prelude::*;
 
 use super::fullscreen::Fullscreen;
@@ -18,6 +19,8 @@ use crate::server::{Renderer, Sent, in_editor, renderer, server};
 /// A slice past the first, and the wall that shows it to the slice before.
 struct FarSlice {
     backdrop: Fullscreen,
+    /// See `shaders/spatial/overlap.gdshader`.
+    overlap: [Fullscreen; 2],
     side: SideView,
     lens: Sent<(Lens, Slice)>,
     settings: Sent<(Option<f32>, Tonemap, [Rid; 2], bool, i32)>,
@@ -91,17 +94,25 @@ impl Layers {
             ("spatial/backdrop.gdshader", if transparent { &["BLURS_ALPHA"][..] } else { &[] });
         let atlas_size = stage.viewport.get_positional_shadow_atlas_size();
         let (mut nearer_viewport, mut nearer_mark, mut size) =
-            (stage.viewport.get_viewport_rid(), &self.mark, drawn_size(stage));
+            (stage.viewport.get_viewport_rid(), &self.mark, stage.drawn_size());
         for (far_slice, [nearer, slice]) in self.far_slices.iter_mut().zip(slices.array_windows()) {
             size = ((size + Vector2i::ONE) / 2).coord_max(Vector2i::splat(2));
             far_slice.side.follow(stage, &shot.optics.view, nearer_viewport, size);
             far_slice.backdrop.show(stage.world.get_scenario(), backdrop_shader, nearer_mark);
+            far_slice.overlap[0].show(stage.world.get_scenario(), ("spatial/overlap.gdshader", &["FINDS"]), nearer_mark);
+            far_slice.overlap[1].show(stage.world.get_scenario(), ("spatial/overlap.gdshader", &[]), nearer_mark);
+            // Out of the far slice's own sight, since a view must not bind the picture that it is drawing.
+            let (view, extent) = (&shot.optics.view, slice.near / 10.0);
+            let place = view.transform.transform_point3(view.unproject(Vec2::splat(0.5), nearer.near + extent));
+            far_slice.backdrop.confine(place, extent);
             let (viewport, camera) = (*far_slice.side.viewport, *far_slice.side.camera);
             if far_slice.lens.update((lens, *slice)).is_some() {
                 lens.send(camera, slice.near, slice.far);
             }
             if far_slice.settings.update((nearer.cut, tonemap, look, transparent, atlas_size)).is_some() {
                 far_slice.backdrop.set("cut", nearer.cut.unwrap_or(far));
+                far_slice.overlap[0].set("cut", nearer.cut.unwrap_or(far) * 0.999);
+                far_slice.overlap[1].set("cut", slice.near);
                 tonemap.send(&far_slice.backdrop);
                 let mut server = server();
                 server.camera_set_environment(camera, look[0]);
@@ -130,19 +141,7 @@ impl FarSlice {
             );
         }
         backdrop.set("next_slice", side.texture());
-        Self { backdrop, side, lens: Sent::default(), settings: Sent::default() }
+        Self { backdrop, overlap: [Fullscreen::new(-128, 2), Fullscreen::new(-128, 1)], side, lens: Sent::default(), settings: Sent::default() }
     }
 }
 
-/// In pixels, which the visible rectangle is not when the window stretches its content.
-fn drawn_size(stage: &Stage) -> Vector2i {
-    let size = match stage.viewport.clone().try_cast::<SubViewport>() {
-        Ok(viewport) if !in_editor() => viewport.get_size().to_vector2(),
-        Ok(viewport) => viewport.get_visible_rect().size,
-        Err(viewport) => {
-            let window = viewport.cast::<Window>();
-            window.get_visible_rect().size * window.get_stretch_transform().scale()
-        }
-    };
-    (size * stage.viewport.get_scaling_3d_scale()).round().to_vector2i()
-}

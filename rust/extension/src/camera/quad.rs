@@ -32,6 +32,11 @@ impl Default for Quad {
 }
 
 impl Quad {
+    /// Mobile fails to make the screen texture of a view that is only a few pixels across.
+    pub fn fits(stage: &Stage) -> bool {
+        renderer() != Renderer::Mobile || stage.drawn_size().to_array().iter().all(|side| *side >= 8)
+    }
+
     /// Returns the mark that the camera must have.
     pub fn draw(&mut self, stage: &Stage, shot: &Shot) -> u32 {
         let scenario = stage.world.get_scenario();

@@ -22,6 +22,7 @@ use super::zone::{PlacedZone, world_of};
 use crate::census::{self, Kind};
 use crate::convert::vec3;
 use crate::property::Complaint;
+use crate::server::may_ask_this_frame;
 
 /// Seconds in which everything is polled once. With a frame's delay, edits show in a quarter second.
 const POLL_PERIOD: f32 = 0.2;
@@ -123,6 +124,9 @@ impl Driver {
     }
 
     pub fn poll(&mut self, node: &Gd<Node3D>, settings: &Settings) {
+        if !may_ask_this_frame() {
+            return;
+        }
         let share = self
             .last_poll
             .replace(Instant::now())

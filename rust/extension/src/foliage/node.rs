@@ -33,6 +33,7 @@ const FLAT_MULTIMESH: &str = "A MultiMesh with 2D transforms cannot fade. Set it
 pub struct FadingFoliage {
     /// Off draws as a [MultiMeshInstance3D] does.
     #[export]
+    #[var(set = set_fade_enabled)]
     #[init(val = true)]
     fade_enabled: bool,
     /// Fades in the editor's views too.
@@ -109,6 +110,7 @@ pub struct FadingFoliage {
     /// node, and the group `no_fade` opts a branch out.
     #[export_group(name = "Scope")]
     #[export(flags = (MultiMeshes = 1, Meshes = 2))]
+    #[var(set = set_include_children)]
     #[init(val = MULTIMESHES)]
     include_children: i64,
     /// Zones with any of these in their [member FoliageFadeZone.zone_layers] act on this node.
@@ -149,6 +151,20 @@ impl FadingFoliage {
     /// The flag of [member include_children] for [MeshInstance3D]s.
     #[constant]
     const INCLUDE_CHILDREN_MESHES: i64 = MESHES;
+
+    /// Sets [member fade_enabled].
+    #[func]
+    fn set_fade_enabled(&mut self, enabled: bool) {
+        self.fade_enabled = enabled;
+        self.settle_soon();
+    }
+
+    /// Sets [member include_children].
+    #[func]
+    fn set_include_children(&mut self, flags: i64) {
+        self.include_children = flags;
+        self.settle_soon();
+    }
 
     /// How much is left of an instance of this node's own MultiMesh, from 0 to 1, as
     /// [member fade_camera] or else the viewport's camera sees it.
@@ -244,6 +260,14 @@ impl FadingFoliage {
     fn send_requests(&mut self) {
         if self.base().is_inside_tree() {
             self.driver.library.send_requests(&mut self.to_gd().upcast());
+        }
+    }
+
+    /// After the running scripts have finished setting things up, but in time for a stock material's
+    /// shader to arrive before the frame is drawn.
+    fn settle_soon(&mut self) {
+        if self.base().is_inside_tree() {
+            self.base_mut().call_deferred("_settle", &[]);
         }
     }
 
@@ -388,8 +412,7 @@ impl FadingFoliage {
 impl IMultiMeshInstance3D for FadingFoliage {
     fn on_notification(&mut self, what: Node3DNotification) {
         match FOLIAGE.with(|foliage| foliage.follow(what, || self.to_gd())) {
-            // Once the scripts that are adding the node have finished setting it up.
-            Some(true) => drop(self.base_mut().call_deferred("_settle", &[])),
+            Some(true) => self.settle_soon(),
             Some(false) => self.driver.release(),
             None => {}
         }

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use crate::server::server;
 
 /// A uniform that has changed is taken to be animated, and is followed for this many frames.
-const FRAMES_ANIMATED: u8 = 120;
+const FRAMES_ANIMATED: u16 = 600;
 
 pub fn names(shader: Rid) -> Vec<StringName> {
     let listed = server().get_shader_parameter_list(shader);
@@ -20,7 +20,7 @@ struct Parameter {
     name: StringName,
     /// None until it is first copied.
     value: Option<Variant>,
-    frames_animated: u8,
+    frames_animated: u16,
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! The images that the passes hand to each other, for one size of picture.
 
 use diorama_core::camera::BlurQuality;
-use diorama_core::camera::passes::{TILE, SPLAT_LEVELS, splat_buffer_bytes, tiles};
+use diorama_core::camera::passes::{SPLAT_LEVELS, TILE, layer_buffer_bytes, scale, tiles};
 use glam::UVec2;
 use godot::classes::rendering_device::{
     DataFormat, SamplerFilter, SamplerRepeatMode, TextureUsageBits, UniformType,
@@ -33,10 +33,9 @@ pub fn sampler(device: &mut RenderingDevice, filter: SamplerFilter) -> Rid {
     device.sampler_create(&state)
 }
 
-/// In bytes for each pixel of the picture: 2 + 2 + 0.67 + 2 + 1, and 8 for the copy.
+/// In bytes for each working pixel: 3.3, 0.2, 2 and 1, and 8 for the copy.
 pub struct Buffers {
-    texels: Rid,
-    splats: Rid,
+    layers: Rid,
     backdrop: Rid,
     cover: Rid,
     ground: Rid,
@@ -50,7 +49,8 @@ pub struct Buffers {
 
 impl Buffers {
     pub fn new(device: &mut RenderingDevice, size: UVec2, quality: BlurQuality) -> Self {
-        let padded = tiles(size) * TILE;
+        let tiles = tiles(size, scale(quality));
+        let padded = tiles * TILE;
         let mut image = |name: &str, shrink: u32, formats: &[DataFormat], mipmaps: u32| {
             let mut format = RdTextureFormat::new_gd();
             format.set_width(padded.x / shrink);
@@ -67,34 +67,22 @@ impl Buffers {
         };
         let (halves, shared_exponent) =
             ([DataFormat::R16G16B16A16_SFLOAT], DataFormat::E5B9G9R9_UFLOAT_PACK32);
-        let texels = image("texels", 2, &[DataFormat::R32G32_UINT], 1);
-        let backdrop = image("backdrop", 4, &halves, SPLAT_LEVELS);
+        let backdrop = image("backdrop", 8, &halves, SPLAT_LEVELS - 1);
         let cover = image("cover", 2, &halves, 1);
         let ground = image("ground", 2, &[DataFormat::R32_UINT, shared_exponent], 1);
         let scene_copy = (quality == BlurQuality::High).then(|| image("scene copy", 1, &halves, 1));
 
-        let splats = device.storage_buffer_create(splat_buffer_bytes(size));
-        device.set_resource_name(splats, "Diorama splats");
+        let layers = device.storage_buffer_create(layer_buffer_bytes(tiles));
+        device.set_resource_name(layers, "Diorama layers");
         let mut view = RdTextureView::new_gd();
-        let backdrop_levels = (0..SPLAT_LEVELS)
+        let backdrop_levels = (0..SPLAT_LEVELS - 1)
             .map(|level| device.texture_create_shared_from_slice(&view, backdrop, 0, level))
             .collect();
         view.set_format_override(shared_exponent);
         let ground_colors = device.texture_create_shared(&view, ground);
         let [nearest, linear] =
             [SamplerFilter::NEAREST, SamplerFilter::LINEAR].map(|filter| sampler(device, filter));
-        Self {
-            texels,
-            splats,
-            backdrop,
-            cover,
-            ground,
-            scene_copy,
-            backdrop_levels,
-            ground_colors,
-            nearest,
-            linear,
-        }
+        Self { layers, backdrop, cover, ground, scene_copy, backdrop_levels, ground_colors, nearest, linear }
     }
 
     pub fn bindings(&self, pass: Pass, color: Rid, depth: Rid) -> Vec<Binding> {
@@ -103,26 +91,19 @@ impl Buffers {
         let filtered =
             |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.linear, texture]);
         let image = |number, texture| (number, UniformType::IMAGE, vec![texture]);
-        let splats = |number| (number, UniformType::STORAGE_BUFFER, vec![self.splats]);
+        let layers = |number| (number, UniformType::STORAGE_BUFFER, vec![self.layers]);
         let (mut bindings, copy) = match pass {
             Pass::Prefilter => (
                 vec![
                     fetched(0, depth),
                     filtered(1, color),
-                    image(2, self.texels),
-                    splats(3),
-                    (4, UniformType::IMAGE, self.backdrop_levels.clone()),
+                    layers(2),
+                    (3, UniformType::IMAGE, self.backdrop_levels.clone()),
                 ],
-                self.scene_copy.map(|copy| image(5, copy)),
+                self.scene_copy.map(|copy| image(4, copy)),
             ),
             Pass::Gather => (
-                vec![
-                    fetched(0, self.texels),
-                    splats(1),
-                    filtered(2, self.backdrop),
-                    image(3, self.cover),
-                    image(4, self.ground),
-                ],
+                vec![layers(0), filtered(1, self.backdrop), image(2, self.cover), image(3, self.ground)],
                 None,
             ),
             _ => (
@@ -136,8 +117,7 @@ impl Buffers {
 
     /// Views and uniform sets go with what they were made from.
     pub fn free(self, device: &mut RenderingDevice) {
-        let owned =
-            [self.texels, self.splats, self.backdrop, self.cover, self.ground, self.nearest, self.linear];
+        let owned = [self.layers, self.backdrop, self.cover, self.ground, self.nearest, self.linear];
         owned.into_iter().chain(self.scene_copy).for_each(|rid| device.free_rid(rid));
     }
 }

@@ -1,6 +1,6 @@
 //! Records one camera's passes, on the render thread.
 
-use diorama_core::camera::passes::{Params, tiles};
+use diorama_core::camera::passes::{Params, scale, tiles};
 use diorama_core::camera::{BlurQuality, DebugView};
 use glam::UVec2;
 use godot::classes::rendering_device::{DataFormat, TextureSamples};
@@ -19,8 +19,6 @@ pub struct Job {
     pub shot: Shot,
     pub blurs: bool,
     pub transparent: bool,
-    /// Such upscalers read alpha as a mask.
-    pub upscales_over_time: bool,
 }
 
 impl Job {
@@ -34,8 +32,8 @@ impl Job {
 struct Picture {
     color: Rid,
     depth: Rid,
-    /// Where the result goes, if compute cannot write it to `color`.
-    blend_target: Option<(Rid, TextureSamples)>,
+    /// Where the result is blended, if compute cannot write it to `color`.
+    blend_targets: [Option<(Rid, TextureSamples)>; 2],
     variation: Variation,
 }
 
@@ -86,14 +84,15 @@ impl Effect {
             let projection = mat4(scene.get_view_projection(view));
             let at = self.prepare(&mut device, Picture::of(&target, view, &job));
             let (shot, prepared) = (&job.shot, &mut self.prepared[at]);
-            let mut params = Params::new(shot.optics.field, &shot.bokeh, shot.debug_view, projection, size);
+            let mut params =
+                Params::new(shot.optics.field, &shot.bokeh, shot.quality, shot.debug_view, projection, size);
             params.white = prepared.white;
-            params.keeps_alpha = (job.transparent || job.upscales_over_time).into();
+            params.keeps_alpha = job.transparent.into();
 
             if let Some(position) = shot.autofocus_at.filter(|_| view == 0) {
                 let reader =
                     self.reader.get_or_insert_with(|| DepthReader::new(&mut device, self.depths.clone()));
-                if reader.is_idle() {
+                if reader.collect() {
                     params.patch_center = position * size.as_vec2();
                     let depth = prepared.picture.depth;
                     let pass = prepared.pass(&mut device, Pass::DepthPatch, |_| reader.bindings(depth))?;
@@ -147,15 +146,14 @@ impl Picture {
         let (multisampled, mobile) = (samples != TextureSamples::SAMPLES_1, renderer() == Renderer::Mobile);
         let color = target.get_color_layer(view);
         // The transparent pass goes on in the multisampled buffer, and its resolve would undo ours.
-        let blend_target = match multisampled && job.before_transparents() {
-            true => Some((target.get_color_layer_ex(view).msaa(true).done(), samples)),
-            false => mobile.then_some((color, TextureSamples::SAMPLES_1)),
-        };
+        // Mobile leaves that pass out when it is empty.
+        let unresolved = (multisampled && job.before_transparents()).then(|| (target.get_color_layer_ex(view).msaa(true).done(), samples));
+        let blend_targets = [unresolved, mobile.then_some((color, TextureSamples::SAMPLES_1))];
         // Mobile does not resolve depth.
         let multisampled_depth = multisampled && mobile;
         let depth = target.get_depth_layer_ex(view).msaa(multisampled_depth).done();
         let quality = if job.blurs { job.shot.quality } else { BlurQuality::Medium };
-        Self { color, depth, blend_target, variation: Variation { quality, multisampled_depth } }
+        Self { color, depth, blend_targets, variation: Variation { quality, multisampled_depth } }
     }
 }
 
@@ -186,18 +184,21 @@ impl Prepared {
     }
 
     fn blur(&mut self, device: &mut RenderingDevice, params: &Params) -> Option<()> {
-        let tiles = tiles(params.size);
+        let working_tiles = tiles(params.size, scale(self.picture.variation.quality));
         let mut steps = vec![
-            (self.blur_pass(device, Pass::Prefilter)?, tiles),
-            (self.blur_pass(device, Pass::Gather)?, tiles),
+            (self.blur_pass(device, Pass::Prefilter)?, working_tiles),
+            (self.blur_pass(device, Pass::Gather)?, working_tiles),
         ];
-        let Some((attachment, samples)) = self.picture.blend_target else {
-            steps.push((self.blur_pass(device, Pass::Composite)?, tiles));
+        if self.picture.blend_targets == [None; 2] {
+            steps.push((self.blur_pass(device, Pass::Composite)?, tiles(params.size, 1)));
             dispatch(device, &steps, params);
             return Some(());
-        };
+        }
         dispatch(device, &steps, params);
+        self.picture.blend_targets.into_iter().flatten().try_for_each(|target| self.blend(device, target, params))
+    }
 
+    fn blend(&mut self, device: &mut RenderingDevice, (attachment, samples): (Rid, TextureSamples), params: &Params) -> Option<()> {
         let framebuffer = FramebufferCacheRd::get_cache_multipass(&array![attachment], &Array::new(), 1);
         let format = device.framebuffer_get_format(framebuffer);
         let blends = if params.blurs_alpha == 0 {

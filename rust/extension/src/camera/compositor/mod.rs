@@ -6,10 +6,9 @@ mod depth_reader;
 mod effect;
 mod programs;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use godot::classes::rendering_server::{CompositorEffectCallbackType, CompositorEffectFlags};
-use godot::classes::viewport::Scaling3DMode;
 use godot::classes::{Camera3D, WorldEnvironment};
 use godot::prelude::*;
 
@@ -17,12 +16,7 @@ use self::depth_reader::Depths;
 use self::effect::{Effect, Job};
 use super::render_path::{Shot, Stage};
 use crate::monitors;
-use crate::server::{OwnedRid, Renderer, Sent, in_editor, on_render_thread, renderer, server};
-
-/// A panic has been reported by then, and the data is all plain.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::server::{OwnedRid, Renderer, Sent, in_editor, lock, on_render_thread, renderer, server};
 
 pub struct Compositor {
     compositor: OwnedRid,
@@ -54,14 +48,9 @@ impl Compositor {
     /// Unless it `blurs`, the effect only reads depth for autofocus.
     pub fn draw(&mut self, stage: &Stage, shot: &Shot, blurs: bool) {
         let mut server = server();
-        let upscales_over_time = matches!(
-            stage.viewport.get_scaling_3d_mode(),
-            Scaling3DMode::FSR2 | Scaling3DMode::METALFX_TEMPORAL
-        );
         let job = Job {
             shot: *shot,
             blurs,
-            upscales_over_time,
             transparent: stage.viewport.has_transparent_background(),
         };
         if self.job.update(job).is_some() {

@@ -15,8 +15,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::lock;
-use crate::server::server;
+use crate::server::{lock, server};
 use crate::shader_files;
 
 const CACHE: &str = "user://shader_cache/diorama";

@@ -1,0 +1,86 @@
+extends "benchmark.gd"
+## Saves each scene as a true lens, the built-in blur and ours draw it. `cargo xtask bench` scores them.
+
+const BuiltInBlur := preload("built_in_blur.gd")
+const LensScene := preload("lens/lens_scene.gd")
+const LensScenes := preload("lens/lens_scenes.gd")
+const TrueLens := preload("lens/true_lens.gd")
+
+const SIZE: Vector2i = Vector2i(960, 540)
+## The built-in's radius is tried at each of these times the true one.
+const STRENGTHS: PackedFloat64Array = [0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.25]
+const QUALITIES: PackedStringArray = ["low", "medium", "high"]
+
+var _view: SubViewport
+var _scene: LensScene
+var _camera: TiltShiftCamera
+
+
+## Takes the folder of true pictures, which are drawn only if missing, and the folder for the rest.
+func run(arguments: PackedStringArray) -> void:
+	for scene_name: String in LensScenes.NAMES:
+		_view = add_view(SIZE)
+		_view.use_hdr_2d = true
+		_scene = LensScenes.new().build(scene_name)
+		_view.add_child(_scene)
+		_camera = _scene.add_camera()
+		_camera.effect_enabled = false
+		var truth: String = arguments[0].path_join(scene_name)
+		if not FileAccess.file_exists(truth.path_join("%d.png" % (_scene.frames - 1))):
+			await _save(truth, TrueLens.draw.bind(_view, _scene))
+		_view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+		var folder: String = arguments[1].path_join(scene_name)
+		if arguments[2] == "": # TUNING
+			await _save_peers(folder)
+		_camera.effect_enabled = true
+		for quality: int in QUALITIES.size():
+			_camera.blur_quality = quality
+			await _save(folder.path_join(QUALITIES[quality] + "/1"), _grab)
+		_camera.blur_quality = TiltShiftCamera.BLUR_QUALITY_MEDIUM
+		_camera.blur_method = TiltShiftCamera.BLUR_METHOD_QUAD
+		await _save(folder.path_join("quad/1"), _grab)
+		_view.free()
+
+
+func _save_peers(folder: String) -> void:
+	var focus: float = _scene.focus_distance()
+	for setting: String in ["hexagon_low", "circle_high"]:
+		for strength: float in STRENGTHS:
+			var radius: float = _scene.far_blur * SIZE.y * strength
+			_camera.attributes = BuiltInBlur.attributes(
+				setting, radius, focus, focus, BuiltInBlur.THIN_LENS
+			)
+			await _save(folder.path_join("%s/%s" % [setting, strength]), _grab)
+	_camera.attributes = null
+
+
+func _grab() -> Image:
+	await frames(1)
+	return _view.get_texture().get_image()
+
+
+## [param draw] gives the picture in linear light.
+func _save(folder: String, draw: Callable) -> void:
+	DirAccess.make_dir_recursive_absolute(folder)
+	for frame: int in _scene.frames:
+		_camera.transform = _scene.camera_transform(frame)
+		_camera.force_update_transform()
+		var image: Image = await draw.call()
+		(await _encoded(image)).save_png(folder.path_join("%d.png" % frame))
+
+
+## In 8-bit sRGB. Image's own conversion would round to 8 bits first.
+func _encoded(linear: Image) -> Image:
+	var encoder: SubViewport = add_view(SIZE)
+	var rectangle: TextureRect = TextureRect.new()
+	var material: ShaderMaterial = ShaderMaterial.new()
+	material.shader = preload("lens/encode_srgb.gdshader")
+	rectangle.material = material
+	rectangle.texture = ImageTexture.create_from_image(linear)
+	encoder.add_child(rectangle)
+	var mode: SubViewport.UpdateMode = _view.render_target_update_mode
+	_view.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	await frames(1)
+	_view.render_target_update_mode = mode
+	encoder.queue_free()
+	return encoder.get_texture().get_image()

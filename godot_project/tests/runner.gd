@@ -1,0 +1,26 @@
+@tool
+extends Node
+## Runs each `test_` function of the suite named on the command line, on a fresh instance.
+## One that takes an argument runs once for each blur method that the renderer has.
+
+
+func _ready():
+	var script = load("res://tests/%s.gd" % OS.get_cmdline_user_args()[0])
+	var only = OS.get_environment("DIORAMA_CASE")
+	var methods = {"quad": TiltShiftCamera.BLUR_METHOD_QUAD}
+	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
+		methods["compositor"] = TiltShiftCamera.BLUR_METHOD_COMPOSITOR
+	for function in script.get_script_method_list() if script and script.can_instantiate() else []:
+		if function.name.begins_with("test_") and (only == "" or only in function.name):
+			for method in methods if function.args else [""]:
+				await get_tree().process_frame
+				var suite = script.new()
+				suite.name = (function.name.trim_prefix("test_") + " " + method).strip_edges()
+				print("@ ", JSON.stringify({"Case": suite.name}))
+				add_child(suite)
+				await suite.callv(function.name, [methods[method]] if method else [])
+				suite.queue_free()
+				await suite.tree_exited
+	await get_tree().process_frame
+	print('@ "Done"' if script and script.can_instantiate() else "The suite did not load.")
+	get_tree().quit()

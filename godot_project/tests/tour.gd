@@ -1,0 +1,64 @@
+extends "suite.gd"
+## Every render path once. It runs in exported games, under the validation layer and with a render thread.
+
+const FAR_AWAY = Vector3(10000, 0, -10000)
+
+
+func _half_faded(what):
+	near(what, (await shoot()).share_lit(Rect2i(150, 70, 20, 40)), 0.5, 0.05)
+
+
+func test_blur_far_from_the_origin_while_paused(method):
+	camera = add_tilt_shift(method, {position = FAR_AWAY, focus_mode = TiltShiftCamera.FOCUS_MODE_AUTO})
+	var striped = wall(20, Props.stripes())
+	card(Rect2(150, 80, 20, 20), 10, Color.RED)
+	add(Label3D.new(), {text = "Hi", position = FAR_AWAY + Vector3(0, -3, -10)})
+	get_tree().paused = true
+	await quarter_second()
+	await frames(8)
+	for step in [[0, 0, true], [1, Viewport.MSAA_4X, true], [2, Viewport.MSAA_4X, false]]:
+		Props.make(camera, {blur_quality = step[0], blur_transparents = step[2]})
+		view.msaa_3d = step[1]
+		await frames(2)
+		near("the prediction", check_radius(str(step), await shoot(), Vector2i(96, 40), striped.position), 8.1, 0.1)
+	view.transparent_bg = true
+	await frames(2)
+	check_radius("transparent", await shoot(), Vector2i(96, 40), striped.position)
+	get_tree().paused = false
+
+
+func test_layers():
+	camera = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_LAYERS, {layers_first_distance = 16})
+	wall(25, Props.stripes())
+	await frames(2)
+	between("the radius", (await shoot()).radius_at(Vector2i(160, 90)), 1, 2.5)
+
+
+func test_foliage_loaded_on_a_thread():
+	var slim = {bounds_mode = 1, bounds_bottom_radius = 1, bounds_top_radius = 1, fade_start_distance = 1, fade_length = 4}
+	var made = Props.make(FadingFoliage.new(), slim.merged({multimesh = Props.forest(Props.tree())}))
+	var eye = Props.make(TiltShiftCamera.new(), {position = Vector3(0, 4, 4), blur_size = 0})
+	made.add_child(eye)
+	eye.owner = made
+	var packed = PackedScene.new()
+	packed.pack(made)
+	made.free()
+	ResourceSaver.save(packed, "user://threaded.tscn")
+	ResourceLoader.load_threaded_request("user://threaded.tscn", "", true, ResourceLoader.CACHE_MODE_IGNORE)
+	while ResourceLoader.load_threaded_get_status("user://threaded.tscn") == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+		await frames(1)
+	var thread = Thread.new()
+	packed = ResourceLoader.load_threaded_get("user://threaded.tscn")
+	thread.start(packed.instantiate)
+	while thread.is_alive():
+		await frames(1)
+	var foliage = add(thread.wait_to_finish())
+	await frames(2)
+	await _half_faded("stock materials")
+	foliage.material_override = Props.make(ShaderMaterial.new(), {shader = load("res://tests/fixtures/wired_by_hand.gdshader")})
+	await frames(2)
+	await _half_faded("the shipped include")
+	foliage.fade_time = 0.01
+	foliage.set_instance_hidden(0, true)
+	await frames(2)
+	near("hidden", (await shoot()).share_lit(), 0, 0)
