@@ -3,6 +3,8 @@
 
 const WARM_UP_FRAMES: int = 6
 
+var _rows: Dictionary[String, Array] = {}
+
 
 @abstract func run(arguments: PackedStringArray) -> void
 
@@ -42,12 +44,38 @@ func gpu_ms(view: SubViewport) -> float:
 	return await median_of(3 if in_software() else 41, measured.bind(view.get_viewport_rid()))
 
 
+## By the clock, so that it counts every viewport.
+func frame_ms() -> float:
+	await settle_pipelines()
+	var count: int = 10 if in_software() else 200
+	var start: int = Time.get_ticks_usec()
+	await frames(count)
+	return (Time.get_ticks_usec() - start) / 1000.0 / count
+
+
+## The engine draws with a slower stand-in while it compiles a material's pipelines.
+func settle_pipelines() -> void:
+	await frames(WARM_UP_FRAMES)
+	await get_tree().create_timer(2.0).timeout
+
+
 ## The sum of some of Diorama's monitors, in milliseconds.
 func monitored(names: PackedStringArray) -> float:
 	var total: float = 0.0
 	for monitor: String in names:
 		total += Performance.get_custom_monitor("Diorama/%s (ms)" % monitor)
 	return total
+
+
+## Adds a cell to the row called [param title].
+func note(title: String, cell: Variant) -> void:
+	var cells: Array = _rows.get_or_add(title, [])
+	cells.append(cell)
+
+
+func print_notes() -> void:
+	for title: String in _rows:
+		print_row(title, _rows[title])
 
 
 func print_row(title: String, cells: Array) -> void:

@@ -27,23 +27,15 @@ const OURS: Dictionary[String, Dictionary] = {
 	"disabled": {"effect_enabled": false},
 }
 
-var _rows: Dictionary[String, Array] = {}
-
 
 ## Takes the scenes to time, if not the usual ones.
 func run(arguments: PackedStringArray) -> void:
 	var heights: Array = [540] if in_software() else [1080, 2160]
 	for scene_name: String in arguments if arguments else SCENES:
 		for height: int in heights:
-			_note("GPU ms added", "%s %dp" % [scene_name, height])
+			note("GPU ms added", "%s %dp" % [scene_name, height])
 			await _measure(scene_name, height)
-	for title: String in _rows:
-		print_row(title, _rows[title])
-
-
-func _note(title: String, cell: Variant) -> void:
-	var cells: Array = _rows.get_or_add(title, [])
-	cells.append(cell)
+	print_notes()
 
 
 func _measure(scene_name: String, height: int) -> void:
@@ -54,7 +46,7 @@ func _measure(scene_name: String, height: int) -> void:
 	var focus: float = scene.focus_distance()
 	camera.effect_enabled = false
 	var plain: float = await gpu_ms(view)
-	_note("the plain frame itself", plain)
+	note("the plain frame itself", plain)
 
 	var memory: int = RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_VIDEO_MEM_USED)
 	for title: String in OURS:
@@ -62,21 +54,21 @@ func _measure(scene_name: String, height: int) -> void:
 		camera = _band_camera(scene)
 		for property: String in OURS[title]:
 			camera.set(property, OURS[title][property])
-		_note(title, await gpu_ms(view) - plain)
+		note(title, await gpu_ms(view) - plain)
 		if title in ["medium", "high"]:
 			var used: int = RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_VIDEO_MEM_USED)
-			_note(title + ": bytes a pixel", float(used - memory) / (view.size.x * view.size.y))
+			note(title + ": bytes a pixel", float(used - memory) / (view.size.x * view.size.y))
 
 	if RenderingServer.get_current_rendering_method() == "forward_plus":
 		camera.compositor = Compositor.new()
 		camera.compositor.compositor_effects = [FloorEffect.new()]
-		_note("floor", await gpu_ms(view) - plain)
+		note("floor", await gpu_ms(view) - plain)
 		camera.compositor = null
 	for setting: String in BuiltInBlur.SETTINGS:
 		camera.attributes = BuiltInBlur.attributes(
 			setting, RADIUS * height, focus * (1 - RANGE), focus * (1 + RANGE), focus * TRANSITION
 		)
-		_note("built-in " + setting, await gpu_ms(view) - plain)
+		note("built-in " + setting, await gpu_ms(view) - plain)
 	view.free()
 
 

@@ -28,17 +28,15 @@ func run(arguments: PackedStringArray) -> void:
 		var truth: String = arguments[0].path_join(scene_name)
 		if not FileAccess.file_exists(truth.path_join("%d.png" % (_scene.frames - 1))):
 			await _save(truth, TrueLens.draw.bind(_view, _scene))
-		_view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 		var folder: String = arguments[1].path_join(scene_name)
-		if arguments[2] == "": # TUNING
-			await _save_peers(folder)
+		await _save_peers(folder)
 		_camera.effect_enabled = true
 		for quality: int in QUALITIES.size():
 			_camera.blur_quality = quality
-			await _save(folder.path_join(QUALITIES[quality] + "/1"), _grab)
+			await _save(folder.path_join(QUALITIES[quality] + "/1"), TrueLens.grab.bind(_view))
 		_camera.blur_quality = TiltShiftCamera.BLUR_QUALITY_MEDIUM
 		_camera.blur_method = TiltShiftCamera.BLUR_METHOD_QUAD
-		await _save(folder.path_join("quad/1"), _grab)
+		await _save(folder.path_join("quad/1"), TrueLens.grab.bind(_view))
 		_view.free()
 
 
@@ -50,13 +48,8 @@ func _save_peers(folder: String) -> void:
 			_camera.attributes = BuiltInBlur.attributes(
 				setting, radius, focus, focus, BuiltInBlur.THIN_LENS
 			)
-			await _save(folder.path_join("%s/%s" % [setting, strength]), _grab)
+			await _save(folder.path_join("%s/%s" % [setting, strength]), TrueLens.grab.bind(_view))
 	_camera.attributes = null
-
-
-func _grab() -> Image:
-	await frames(1)
-	return _view.get_texture().get_image()
 
 
 ## [param draw] gives the picture in linear light.
@@ -66,21 +59,4 @@ func _save(folder: String, draw: Callable) -> void:
 		_camera.transform = _scene.camera_transform(frame)
 		_camera.force_update_transform()
 		var image: Image = await draw.call()
-		(await _encoded(image)).save_png(folder.path_join("%d.png" % frame))
-
-
-## In 8-bit sRGB. Image's own conversion would round to 8 bits first.
-func _encoded(linear: Image) -> Image:
-	var encoder: SubViewport = add_view(SIZE)
-	var rectangle: TextureRect = TextureRect.new()
-	var material: ShaderMaterial = ShaderMaterial.new()
-	material.shader = preload("lens/encode_srgb.gdshader")
-	rectangle.material = material
-	rectangle.texture = ImageTexture.create_from_image(linear)
-	encoder.add_child(rectangle)
-	var mode: SubViewport.UpdateMode = _view.render_target_update_mode
-	_view.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	await frames(1)
-	_view.render_target_update_mode = mode
-	encoder.queue_free()
-	return encoder.get_texture().get_image()
+		(await TrueLens.mean(_view, [image], true)).save_png(folder.path_join("%d.png" % frame))

@@ -13,6 +13,8 @@ const SLIM = {
 }
 
 var foliage
+## Of the colour buffer, in the picture's steps. The engine's stand-in shaders round differently.
+var one_step = 2 if renderer == "mobile" else 1
 
 
 func _init():
@@ -62,6 +64,6 @@ func check_like_plain(what, styles = [FadingFoliage.FADE_STYLE_DITHER]):
 		Props.make(foliage, {fade_style = style, fade_start_distance = 0, fade_length = 0.1})
 		var picture = await shoot()
 		between(what + ": there is something to see", picture.mean(Rect2i(130, 10, 60, 160)).get_luminance(), 0.002, 1)
-		between(what + ": out of range, style %d" % style, picture.difference(await shoot_plain()), 0, 1)
+		between(what + ": out of range, style %d" % style, picture.difference(await shoot_plain()), 0, one_step)
 		foliage.fade_start_distance = 50
 		near(what + ": in range, style %d" % style, (await shoot()).mean(Rect2i(130, 10, 60, 140)).get_luminance(), 0, 0)

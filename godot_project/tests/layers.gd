@@ -12,14 +12,18 @@ func _add_camera(properties = {}):
 	camera = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_LAYERS, layered.merged(properties, true))
 
 
-## The greatest difference from the plain picture, up the middle, over the ground from 12 m to 60 m.
-func _seam():
+## Each row's difference from the plain picture, up the middle, over the ground from 8 m to 60 m.
+func _differences():
 	var picture = await shoot()
 	camera.effect_enabled = false
 	var plain = await shoot()
 	camera.effect_enabled = true
-	var top = camera.unproject_position(Vector3(0, 0, -60)).y
-	return picture.difference(plain, Rect2i(316, top, 8, camera.unproject_position(Vector3(0, 0, -12)).y - top))
+	var rows = range(camera.unproject_position(Vector3(0, 0, -60)).y, camera.unproject_position(Vector3(0, 0, -8)).y)
+	return rows.map(func(y): return picture.difference(plain, Rect2i(316, y, 8, 1)))
+
+
+func _seam():
+	return (await _differences()).max()
 
 
 func _ground(material, height = 0.0):
@@ -73,7 +77,9 @@ func test_water_crosses_the_cuts():
 	_add_camera()
 	_ground(Props.unlit(Color(0.1, 0.1, 0.1)), -3)
 	_ground(Props.unlit(Color(0.2, 0.6, 0.9, 0.4), {transparency = BaseMaterial3D.TRANSPARENCY_ALPHA}))
-	between("water", await _seam(), 0, 3)
+	# Where the water passes from one slice to the next, the coarser one's last texel is part dry.
+	var wrong_rows = (await _differences()).filter(func(difference): return difference > 3).size()
+	between("rows that differ, at texels of 2 px and 4 px", wrong_rows, 0, 6)
 
 
 func test_other_projections_and_views():

@@ -18,14 +18,14 @@ layout(set = 0, binding = 2, rgba16f) restrict writeonly uniform image2D cover_i
 // What goes under it where a pixel is out of focus, as square roots in RGB9E5.
 layout(set = 0, binding = 3, r32ui) restrict writeonly uniform uimage2D ground_image;
 
+// Nothing hides anything else within one layer, so the best quality draws each level as two.
+const int PARTS = QUALITY == 2 ? 2 : 1;
 // Halving the picture and enlarging it again blurs as much as a disc of this radius.
 const float HALF_SIZE_BLUR = 2.0;
 // How many texels away a fine texel can reach.
 const int APRON = int(sqrt(FINE_LIMIT * FINE_LIMIT - HALF_SIZE_BLUR * HALF_SIZE_BLUR) / 2.0 + 0.4);
 const float FINE_REACH = float(APRON) + 1.0;
 const int STAGED_SIDE = TILE / 2 + 2 * APRON;
-// Overlapping splats sum to a little over or under 1. This keeps solid things solid.
-const float SOLIDITY = 1.04;
 
 // A fine texel takes one place. A splat takes one in each half: its colour, and its shape.
 const int BATCH = 256;
@@ -54,7 +54,7 @@ uint find_layers() {
 		batch_reach[0] = 0u;
 	}
 	barrier();
-	int reach = int(min(level_reach(SPLAT_LEVELS - 1), 1.25 * largest_radius() * aperture_reach(params.aperture_shape))) / TILE + 1;
+	int reach = int(min(level_reach(SPLAT_LEVELS), 1.25 * largest_radius() * aperture_reach(params.aperture_shape))) / TILE + 1;
 	ivec2 first = max(ivec2(gl_WorkGroupID.xy) - reach, 0);
 	ivec2 last = min(ivec2(gl_WorkGroupID.xy) + reach, tile_count() - 1);
 	for (int y = first.y + int(gl_LocalInvocationID.y); y <= last.y; y += SIDES.y) {
@@ -62,7 +62,7 @@ uint find_layers() {
 			uint layers = stored[y * tile_count().x + x].x;
 			float gap = length(vec2(max(abs(ivec2(x, y) - ivec2(gl_WorkGroupID.xy)) - 1, 0) * TILE));
 			uint reaching = gap == 0.0 ? HAS_FOCUS | HAS_SOFT_FOCUS | fine_bit(0) | fine_bit(1) : 0u;
-			[[unroll]] for (int level = 0; level < SPLAT_LEVELS; level++) {
+			[[unroll]] for (int level = 0; level <= SPLAT_LEVELS; level++) {
 				reaching |= gap < level_reach(level) ? splat_bit(level, 0) | splat_bit(level, 1) : 0u;
 			}
 			atomicOr(layers_in_reach, layers & reaching);
@@ -72,18 +72,44 @@ uint find_layers() {
 	return layers_in_reach;
 }
 
-// Returns how far from the middle of `square` its splat shows.
-float stage_splat(int level, int side, ivec2 square, int slot) {
+// Its coverage is 0 if there is none.
+Splat fetch_splat(int level, int side, ivec2 square) {
 	ivec2 inside = clamp(square, ivec2(0), tile_count() * (8 >> level) - 1);
 	uvec2 words = stored[splat_address(level, side, inside)];
-	staged[slot] = staged[BATCH + slot] = vec4(0.0);
-	if (words.y == 0u) {
-		return 0.0;
-	}
 	Splat splat = unpack_splat(words);
+	splat.coverage = words.y == 0u ? 0.0 : splat.coverage;
 	if (inside != square) {
 		// The edge repeats beyond the picture, but a lamp on it must not.
 		splat.color = min(splat.color, params.blurs_alpha ? 1.0 : params.white);
+	}
+	return splat;
+}
+
+// Four of the last stored level as one, counting those that are too large for that level.
+Splat join_splats(int side, ivec2 square) {
+	vec4 color = vec4(0.0);
+	vec4 moments = vec4(0.0);
+	float total = 1e-9;
+	[[dont_unroll]] for (int i = 0; i < 4; i++) {
+		Splat part = fetch_splat(SPLAT_LEVELS - 1, side, square * 2 + ivec2(i & 1, i >> 1));
+		float coverage = part.radius > splat_limit(SPLAT_LEVELS - 1) ? part.coverage / 4.0 : 0.0;
+		// Light that is less spread out than its square must be brighter than its mean.
+		float light = coverage / (part.spread * part.spread * part.spread * part.spread);
+		vec2 at = (vec2(i & 1, i >> 1) + part.center) / 2.0;
+		color += vec4(part.color, 1.0) * coverage;
+		moments += vec4(at, dot(at, at) + part.spread * part.spread / 24.0, part.radius) * light;
+		total += light;
+	}
+	moments /= total;
+	return Splat(color.rgb / max(color.a, 1e-9), color.a, moments.w, moments.xy, sqrt(6.0 * max(moments.z - dot(moments.xy, moments.xy), 1e-4)));
+}
+
+// Returns how far from the middle of `square` its splat shows. Only radii within `radii` count.
+float stage_splat(int level, int side, vec2 radii, ivec2 square, int slot) {
+	Splat splat = level == SPLAT_LEVELS ? join_splats(side, square) : fetch_splat(level, side, square);
+	staged[slot] = staged[BATCH + slot] = vec4(0.0);
+	if (splat.coverage == 0.0 || splat.radius <= radii.x || splat.radius > radii.y) {
+		return 0.0;
 	}
 	float size = splat_size(level);
 	vec2 center = (vec2(square) + splat.center) * size - vec2(tile_corner());
@@ -91,8 +117,8 @@ float stage_splat(int level, int side, ivec2 square, int slot) {
 	// The rim is as soft as the splat is spread out. The radius then shrinks by what that, and
 	// enlarging the result, add to the blur's variance.
 	float spread = splat.spread * size;
-	float rim = 0.6 * spread * inversesqrt(params.aperture_shape.z > 0.0 ? params.aperture_shape.z : 1.0);
-	float radius = sqrt(max(splat.radius * splat.radius + spread * spread / 3.0 - 3.0 - 2.33 * rim * rim, rim * rim));
+	float rim = 0.52 * spread * inversesqrt(params.aperture_shape.z > 0.0 ? params.aperture_shape.z : 1.0);
+	float radius = sqrt(max(splat.radius * splat.radius + spread * spread / 3.0 - 4.5 - 2.33 * rim * rim, rim * rim));
 	float outer = max(radius + rim, radius * aperture_reach(params.aperture_shape));
 	float inner = min(radius - rim, radius * (1.0 - params.aperture_shape.y));
 
@@ -128,15 +154,15 @@ void sum_row(int first, int last, vec2 here, int side, const bool is_disc, inout
 	}
 }
 
-void sum_splats(int level, int side, inout vec4 sums[TEXELS]) {
+void sum_splats(int level, int side, vec2 radii, inout vec4 sums[TEXELS]) {
 	float size = splat_size(level);
 	int apron = int(ceil(level_reach(level) / size - 0.25));
-	ivec2 first = ivec2(gl_WorkGroupID.xy) * (8 >> level) - apron;
-	int span = (8 >> level) + 2 * apron;
+	ivec2 first = (tile_corner() >> (2 + level)) - apron;
+	int span = max(8 >> level, 1) + 2 * apron;
 	int batch_rows = BATCH / span;
 	vec2 here = vec2(ivec2(gl_LocalInvocationID.xy) * BLOCK * 2 + 1);
 	// The middle of the thread's texels, in squares from the middle of the first.
-	vec2 middle = (here + vec2(BLOCK - 1)) / size + float(apron) - 0.5;
+	vec2 middle = (here + vec2(tile_corner() + BLOCK - 1)) / size - vec2(first) - 0.5;
 
 	for (int top = 0; top < span; top += batch_rows) {
 		int rows = min(batch_rows, span - top);
@@ -144,7 +170,7 @@ void sum_splats(int level, int side, inout vec4 sums[TEXELS]) {
 		float farthest = 0.0;
 		for (int slot = int(gl_LocalInvocationIndex); slot < rows * span; slot += THREADS) {
 			int row = int((float(slot) + 0.5) / float(span));
-			farthest = max(farthest, stage_splat(level, side, first + ivec2(slot - row * span, top + row), slot));
+			farthest = max(farthest, stage_splat(level, side, radii, first + ivec2(slot - row * span, top + row), slot));
 		}
 		if (farthest > 0.0) {
 			atomicMax(batch_reach[batch_number], floatBitsToUint(farthest));
@@ -180,7 +206,7 @@ void sum_fine(int side, inout vec4 sums[TEXELS]) {
 		float radius = texel.radius * float(2 * side - 1);
 		staged[slot] = vec4(0.0);
 		if (radius >= FOCUS_LIMIT) {
-			float reach = clamp(sqrt(radius * radius - HALF_SIZE_BLUR * HALF_SIZE_BLUR) / 2.0 + 0.45, 1.02, FINE_REACH);
+			float reach = clamp(sqrt(radius * radius - HALF_SIZE_BLUR * HALF_SIZE_BLUR) / 2.0 + 0.52, 1.08, FINE_REACH);
 			float area = 1.0;
 			[[unroll]] for (int y = 0; y <= APRON; y++) {
 				[[unroll]] for (int x = 1; x <= APRON; x++) {
@@ -210,7 +236,9 @@ void sum_fine(int side, inout vec4 sums[TEXELS]) {
 
 // Coverage adds up, since two layers are as often parts of one surface as one before the other.
 void put_behind(inout vec4 stack, vec4 layer) {
-	stack += layer * min(SOLIDITY, max(1.0 - stack.a, 0.0) / max(layer.a, 1e-9));
+	// Overlapping splats sum to a little over or under 1. This keeps solid things solid.
+	float gain = 1.0 + clamp(stack.a + layer.a - 0.93, 0.0, 1.0);
+	stack += layer * min(gain, max(1.0 - stack.a, 0.0) / max(layer.a, 1e-9));
 }
 
 vec3 unpremultiplied(vec4 color) {
@@ -218,10 +246,20 @@ vec3 unpremultiplied(vec4 color) {
 }
 
 // A guess at what the near side hides, from the closest things behind it. Its alpha is how much is hidden.
-vec4 hidden_at(ivec2 texel) {
+vec4 hidden_at(ivec2 texel, bool near_focus) {
 	vec2 uv = (vec2(texel) + 0.5) / vec2(tile_count() * (TILE / 2));
 	vec4 guess = textureLod(backdrop, uv, 0.0);
 	float hidden = clamp((1.0 - guess.a) * 6.0, 1e-5, 1.0);
+#ifdef FULL_SIZE_FOCUS
+	// Closer still are the texels in a cross round this one.
+	if (near_focus && hidden > 0.01) {
+		[[unroll]] for (int i = 0; i < 12; i++) {
+			int away = 1 << (i / 4);
+			Texel close = fetch_texel(texel + ((i & 1) == 0 ? ivec2(away, 0) : ivec2(0, away)) * ((i & 2) - 1));
+			guess += vec4(close.color, 1.0) * (close.radius > -FOCUS_LIMIT ? close.coverage / float(away * away) : 0.0);
+		}
+	}
+#endif
 	[[unroll]] for (int mip = 1; mip < SPLAT_LEVELS - 1; mip++) {
 		guess += textureLod(backdrop, uv, float(mip)) * clamp(1.0 - guess.a * 4.0, 0.0, 1.0) / float(1 << mip);
 	}
@@ -234,7 +272,7 @@ void finish(ivec2 texel, uint layers, vec4 near, vec4 far, Texel own, vec4 hidde
 	vec4 cover = near;
 #ifndef FULL_SIZE_FOCUS
 	// A share of the half-size picture stands for a blur of under two pixels.
-	float share = clamp((own.radius * own.radius - SHARP_LIMIT * SHARP_LIMIT) / 2.64, 0.0, 1.0);
+	float share = clamp((abs(own.radius) - SHARP_LIMIT) / 1.1, 0.0, 1.0);
 	cover += vec4(own.color, 1.0) * (abs(own.radius) < FOCUS_LIMIT ? min(own.coverage, 1.0 - near.a) * share : 0.0);
 #endif
 	if ((layers & HAS_FOCUS) == 0u) {
@@ -242,6 +280,13 @@ void finish(ivec2 texel, uint layers, vec4 near, vec4 far, Texel own, vec4 hidde
 	}
 	imageStore(cover_image, texel, min(cover, 65000.0));
 	imageStore(ground_image, texel, uvec4(pack_roots(ground)));
+}
+
+// The least and the greatest radius in one part of a level.
+vec2 radii_of(int level, int part) {
+	float most = level == SPLAT_LEVELS - 1 ? splat_limit(level) : 1e6;
+	float between = 0.65 * SPLAT_LIMIT * splat_size(level);
+	return PARTS == 1 ? vec2(0.0, most) : (part == 0 ? vec2(0.0, min(between, most)) : vec2(between, most));
 }
 
 void main() {
@@ -259,9 +304,12 @@ void main() {
 		near[i] = far[i] = vec4(0.0);
 	}
 	// Front to back: the near side's splats from the largest, its fine layer, then the far side's.
-	[[dont_unroll]] for (int order = 0; order < 2 * SPLAT_LEVELS + 2; order++) {
-		int side = order > SPLAT_LEVELS ? 1 : 0;
-		int level = side == 0 ? SPLAT_LEVELS - 1 - order : order - SPLAT_LEVELS - 2;
+	const int PER_SIDE = PARTS * (SPLAT_LEVELS + 1) + 1;
+	[[dont_unroll]] for (int order = 0; order < 2 * PER_SIDE; order++) {
+		int side = order < PER_SIDE ? 0 : 1;
+		// From the focus outward, with the fine layer as -1.
+		int outward = side == 0 ? PER_SIDE - 2 - order : order - PER_SIDE - 1;
+		int level = outward >> (PARTS - 1);
 		if ((layers & (4u << (level * 2 + 2 + side))) == 0u) {
 			continue;
 		}
@@ -269,7 +317,7 @@ void main() {
 		[[unroll]] for (int i = 0; i < TEXELS; i++) {
 			sums[i] = vec4(0.0);
 		}
-		if (level < 0) sum_fine(side, sums); else sum_splats(level, side, sums);
+		if (level < 0) sum_fine(side, sums); else sum_splats(level, side, radii_of(level, outward & (PARTS - 1)), sums);
 		[[unroll]] for (int i = 0; i < TEXELS; i++) {
 			if (side == 0) put_behind(near[i], sums[i]); else put_behind(far[i], sums[i]);
 		}
@@ -280,7 +328,7 @@ void main() {
 	vec4 hidden[TEXELS];
 	[[unroll]] for (int i = 0; i < TEXELS; i++) {
 		own[i] = (layers & HAS_FOCUS) != 0u ? fetch_texel(first + block_offset(i)) : Texel(vec3(0.0), 0.0, 0.0);
-		hidden[i] = (layers & HAS_NEAR) != 0u ? hidden_at(first + block_offset(i)) : vec4(0.0);
+		hidden[i] = (layers & HAS_NEAR) != 0u ? hidden_at(first + block_offset(i), (layers & HAS_FOCUS) != 0u) : vec4(0.0);
 	}
 	[[unroll]] for (int i = 0; i < TEXELS; i++) {
 		finish(first + block_offset(i), layers, near[i], far[i], own[i], hidden[i]);

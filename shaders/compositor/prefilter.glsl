@@ -49,8 +49,9 @@ vec4 to_blur(vec4 color) {
 	return vec4(params.blurs_alpha ? color.aaa : color.rgb, 1.0);
 }
 
+// How much say something has in where its splat lies.
 float light_of(float brightness) {
-	return max(4.0 * brightness - 3.0, 1.0);
+	return max(12.0 * brightness - 3.0, 1.0);
 }
 
 // The more a near pixel blurs, the less it says about what is behind.
@@ -100,7 +101,7 @@ void add(inout Sums total, Sums more) {
 
 // The margin keeps rounding from passing the largest radius on to a level that the gather leaves out.
 void keep_or_pass(int level, Sums sums, inout Sums kept, inout Sums passed) {
-	if (sums.moments.w > sums.light * splat_limit(level) * 1.001) add(passed, sums); else add(kept, sums);
+	if (level < SPLAT_LEVELS - 1 && sums.moments.w > sums.light * splat_limit(level) * 1.001) add(passed, sums); else add(kept, sums);
 }
 
 // The usual case: the whole square is one surface, with one radius, and filtering can sum its quads.
@@ -117,6 +118,12 @@ Sums sort_whole(mat4 means, float radius) {
 			texel = pack_texel(Texel(to_blur(means[quad]).rgb, radius, 1.0));
 		}
 		stored[texel_address(ivec2(gl_GlobalInvocationID.xy) * 2 + quad_offset(quad))] = texel;
+#ifdef FULL_SIZE_FOCUS
+		// Out of focus, only the radius is ever read.
+		[[unroll]] for (int i = 0; i < 4; i++) {
+			imageStore(scene_copy, ivec2(gl_GlobalInvocationID.xy) * 4 + ivec2(i, quad), vec4(0.0, 0.0, 0.0, radius));
+		}
+#endif
 	}
 	layers |= abs(radius) > FINE_LIMIT ? 0u : layer_bits(radius);
 	return sums;
@@ -174,10 +181,11 @@ void finish_square(int level, int side, ivec2 square, int slot, Sums kept, Sums 
 		float per_pixel = 1.0 / splat_size(level);
 		vec4 mean = kept.moments / kept.light;
 		// Each of the points that were summed stands for 2x2 pixels.
-		float spread = sqrt(max(6.0 * (mean.z - dot(mean.xy, mean.xy)), 0.0) + 4.0);
+		float spread = sqrt(max(6.0 * (mean.z - dot(mean.xy, mean.xy)), 0.0) + 3.0);
 		float coverage = kept.color.a * 4.0 * per_pixel * per_pixel;
 		splat = pack_splat(Splat(kept.color.rgb / kept.color.a, coverage, mean.w, mean.xy * per_pixel - vec2(square), spread * per_pixel));
-		layers |= splat_bit(level, side);
+		// Stored radii are rounded, so one close to the limit may turn up in either level.
+		layers |= splat_bit(level, side) | (mean.w > splat_limit(SPLAT_LEVELS - 1) * 0.99 ? splat_bit(SPLAT_LEVELS, side) : 0u);
 	}
 	stored[splat_address(level, side, ivec2(gl_WorkGroupID.xy) * (8 >> level) + square)] = splat;
 	if (level < SPLAT_LEVELS - 1) {
@@ -207,7 +215,7 @@ void sort_square() {
 	float radius = (front + back) / 2.0;
 	bool is_whole = abs(back - front) < 0.3 + 0.1 * abs(radius) && is_finite(means * vec4(1.0)) && all(lessThan(square * 4 * SCALE, params.size));
 #ifdef FULL_SIZE_FOCUS
-	is_whole = false;
+	is_whole = is_whole && abs(back - front) < 0.1 + 0.03 * abs(radius) && min(abs(front), abs(back)) > FOCUS_LIMIT && front * back > 0.0;
 #endif
 
 	Sums kept[2] = Sums[](NOTHING, NOTHING);

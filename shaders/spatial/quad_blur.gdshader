@@ -19,6 +19,8 @@ uniform vec4 field[4];
 // The aperture's frame and shape.
 uniform vec4 aperture[2];
 uniform int most_taps;
+// The picture holds light well above white.
+uniform bool has_bright_lights;
 uniform int debug_view;
 
 // The field over (u, v, raw depth), with radii in pixels.
@@ -29,7 +31,8 @@ varying flat vec2 radii_here;
 const float SHARP_LIMIT = 0.5;
 // Under this radius a pixel has taps enough of its own.
 const float POOLING_LIMIT = 3.0;
-// Four steps of the golden angle.
+// One step of the golden angle, and four.
+const vec2 GOLDEN_TURN = vec2(-0.737369, 0.675490);
 const vec2 TURN = vec2(-0.984713, -0.174182);
 
 void vertex() {
@@ -40,13 +43,26 @@ void vertex() {
 	radii_here = vec2(field[2].z, field[3].z) * VIEWPORT_SIZE.y;
 }
 
-vec2 radius_at(vec2 uv) {
-	float depth = textureLod(scene_depth, uv, 0.0).r;
-	return blur_radius(vec3(uv, depth), depth == 0.0, dividend_here, divisor_here, vec4(field[2].xy, radii_here.x, field[2].w), vec4(field[3].xy, radii_here.y, field[3].w));
+// The place, and its raw depth.
+vec4 point_at(vec2 uv) {
+	return vec4(uv, textureLod(scene_depth, uv, 0.0).r, 1.0);
+}
+
+vec2 radius_of(vec4 point) {
+	return blur_radius(point.xyz, point.z == 0.0, dividend_here, divisor_here, vec4(field[2].xy, radii_here.x, field[2].w), vec4(field[3].xy, radii_here.y, field[3].w));
+}
+
+// Its dot product with a point is negative where that lies before the signed `radius`. Most taps
+// need no more than this to be dealt with.
+vec4 boundary_at(float radius) {
+	vec3 ramp = radius < 0.0 ? vec3(field[2].xy, radii_here.x) : vec3(field[3].xy, radii_here.y);
+	return dividend_here - divisor_here * (radius < 0.0 ? -1.0 : 1.0) * (ramp.x + abs(radius) / max(ramp.y * ramp.z, 1e-9));
 }
 
 // The texture is passed in because the engine rescales only lookups that it sees in fragment().
 #define LIGHT_AT(uv, lod) finite_light(textureLod(scene_color, uv, lod))
+// Filtering between pixels would mix in a surface that the depth knows nothing of.
+#define WHOLE_PIXEL(uv) ((floor((uv) * VIEWPORT_SIZE) + 0.5) * pixel)
 #ifdef BLURS_ALPHA
 // Compatibility multiplies by alpha after it encodes, so there the sum is decoded, not each tap.
 #define TAP_AS_LIGHT(color) (color)
@@ -76,6 +92,10 @@ float brightness_weight(vec4 light) {
 	return highlight_weight(max(light.r, max(light.g, light.b)), aperture[1]);
 }
 
+vec2 turned(vec2 heading, vec2 by) {
+	return vec2(heading.x * by.x - heading.y * by.y, dot(heading, by.yx));
+}
+
 // The mean over the 2x2 block. `parity` is this pixel's corner of it, as -1 or 1 each way.
 vec4 pooled(vec4 value, vec2 parity) {
 	value -= dFdx(value) * parity.x * 0.5;
@@ -84,7 +104,7 @@ vec4 pooled(vec4 value, vec2 parity) {
 
 void fragment() {
 	vec2 pixel = 1.0 / VIEWPORT_SIZE;
-	vec2 own_radii = radius_at(SCREEN_UV);
+	vec2 own_radii = radius_of(point_at(SCREEN_UV));
 	float own = own_radii.y;
 	float own_size = abs(own);
 	// Radii further than this from the pixel's own belong to another surface.
@@ -102,64 +122,78 @@ void fragment() {
 	vec2 first_heading = vec2(cos(turn * 2.399963), sin(turn * 2.399963));
 	vec2 block_uv = SCREEN_UV + (0.5 - corner) * pixel;
 
-	// The near side's spill.
+	// Mipmaps spread a small lamp evenly between the taps, but smear anything sharp. So the spill's
+	// taps look out for both.
+	bool wants_mipmaps = has_bright_lights && pools_own && aperture[1].w == 0.0;
+	int taps = clamp(int(own_size * 2.0) + 2, 4, most_taps);
+	float spacing = own_size * reach * sqrt(PI / (4.0 * float(taps)));
+	vec2 brightness_range = vec2(1e9, 0.0);
+	float sharper = 0.0;
+
+	// The near side's spill. Its taps crowd toward the middle, where small radii must be found.
 	vec4 spill = vec4(0.0);
 	float spill_coverage = 0.0;
-	// The same taps look out for anything sharper, which mipmaps would smear.
-	bool wants_mipmaps = pools_own && aperture[1].w == 0.0 && !OUTPUT_IS_SRGB;
-	float sharper = 0.0;
 	float spill_radius = max(radii_here.x * reach, wants_mipmaps ? own_size * reach * 1.4 : 0.0);
-	int spill_count = wants_mipmaps || spill_radius > 1.0 + max(-own, 0.0) * 1.25 ? most_taps : 0;
-	float spill_taps = float(most_taps);
-	float spill_rim = max(spill_radius / sqrt(spill_taps), 1.0);
+	int spill_count = wants_mipmaps || radii_here.x > max(POOLING_LIMIT, tolerance * 0.5 - own) ? most_taps : 0;
+	float stride = spill_radius / float(most_taps);
+	float out_by = stride * (turn + 0.5) / 4.0;
+	vec4 spill_boundary = boundary_at(min(own - tolerance * 0.5, -POOLING_LIMIT));
 	vec2 heading = first_heading;
 	for (int i = 0; i < spill_count; i++) {
-		vec2 offset = heading * spill_radius * sqrt((float(i) + (turn + 0.5) / 4.0) / spill_taps);
-		heading = vec2(heading.x * TURN.x - heading.y * TURN.y, dot(heading, TURN.yx));
-		vec2 uv = (floor(block_uv * VIEWPORT_SIZE + offset) + 0.5) * pixel;
-		float radius = radius_at(uv).y;
-		sharper += step(abs(radius), 0.5 * own_size);
-		float in_front = clamp((min(own, 0.0) - radius) / tolerance - 0.5, 0.0, 1.0) * step(radius, -POOLING_LIMIT);
-		if (in_front > 0.0) {
-			vec4 light = LIGHT_AT(uv, 0.0);
-			float share = in_front * coverage(offset, radius, min(spill_rim, -radius)) * spill_radius * spill_radius / (radius * radius * spill_taps);
-			spill += light * share;
+		vec2 offset = heading * out_by;
+		vec4 point = point_at(block_uv + offset * pixel);
+		if (wants_mipmaps) {
+			vec3 spread = textureLod(scene_color, point.xy, log2(spacing) + 0.5).rgb;
+			float brightness = max(spread.r, max(spread.g, spread.b));
+			brightness_range = vec2(min(brightness_range.x, brightness), max(brightness_range.y, brightness));
+			sharper += step(abs(radius_of(point).y), 0.5 * own_size);
+		}
+		if (dot(spill_boundary, point) < 0.0) {
+			float radius = min(radius_of(point).y, -1e-3);
+			float in_front = clamp((min(own, 0.0) - radius) / tolerance - 0.5, 0.0, 1.0) * step(radius, -POOLING_LIMIT);
+			float share = in_front * coverage(offset, radius, clamp(stride, 1.0, 1.0 - radius)) * 2.0 * out_by * stride / (radius * radius);
+			spill += LIGHT_AT(WHOLE_PIXEL(point.xy), 0.0) * share;
 			spill_coverage += share;
 		}
+		heading = turned(heading, TURN);
+		out_by += stride;
 	}
-
-	sharper = pooled(vec4(sharper), parity).x;
+	vec4 seen = pooled(vec4(sharper, step(0.4, brightness_range.y - brightness_range.x), 0.0, 0.0), parity);
 
 	// The pixel's own disc.
 	vec4 sum = vec4(0.0);
 	float total = 0.0;
 	if (own_size > SHARP_LIMIT) {
-		int taps = clamp(int(own_size * 3.0) + 3, 4, most_taps);
-		float spacing = own_size * reach * sqrt(PI / (4.0 * float(taps)));
 		float rim = max(spacing, 1.0);
-		// Mipmaps fill the gaps between taps. The disc shrinks by the variance that they add.
-		float lod = wants_mipmaps && sharper < 0.1 ? max(log2(spacing), 0.0) : 0.0;
-		float shrink = lod > 0.0 ? sqrt(1.0 - spacing * spacing / (own_size * own_size)) : 1.0;
+		float lod = wants_mipmaps && seen.x < 0.1 && seen.y > 0.1 ? max(log2(spacing), 0.0) : 0.0;
+		// The disc shrinks by the variance that mipmaps add.
+		vec2 to_uv = pixel * (lod > 0.0 ? sqrt(1.0 - 0.7 * spacing * spacing / (own_size * own_size)) : 1.0);
+		bool filters = lod > 0.0 || own_size < POOLING_LIMIT;
+		bool is_plain = aperture[1].z == 0.0 && aperture[1].w == 0.0;
 		vec2 center = pools_own ? block_uv : SCREEN_UV;
-		heading = pools_own || own_size > POOLING_LIMIT ? first_heading : vec2(1.0, 0.0);
+		vec2 step_by = pools_own ? TURN : GOLDEN_TURN;
+		vec4 own_boundary = is_plain && own == own_radii.x ? boundary_at(own - tolerance * 0.5) : vec4(0.0, 0.0, 0.0, -1.0);
+		float area_each = own_size * own_size * reach * reach / float(taps);
+		float area = area_each * (pools_own ? (turn + 0.5) / 4.0 : 0.5);
+		heading = own_size > POOLING_LIMIT || pools_own ? first_heading : vec2(1.0, 0.0);
 		for (int i = 0; i < taps; i++) {
-			float along = (float(i) + (pools_own ? (turn + 0.5) / 4.0 : 0.5)) / float(taps);
-			vec2 offset = heading * own_size * reach * sqrt(along);
-			vec2 step_by = pools_own ? TURN : vec2(-0.737369, 0.675490);
-			heading = vec2(heading.x * step_by.x - heading.y * step_by.y, dot(heading, step_by.yx));
-			// Filtering between pixels would mix in a surface that the depth knows nothing of.
-			vec2 uv = center + offset * shrink * pixel;
-			uv = lod > 0.0 || own_size < POOLING_LIMIT ? uv : (floor(uv * VIEWPORT_SIZE) + 0.5) * pixel;
-			float radius = radius_at(uv).y;
-			// What is behind shows through this pixel's blur; what is in front, only through its own.
-			float effective = radius > own - tolerance * 0.5 ? own : radius;
-			float density = own_size / max(abs(effective), max(spacing, 1.0));
-			float share = coverage(offset, effective * (effective == own && aperture[1].z == 0.0 ? 2.0 : 1.0), clamp(abs(effective), 0.01, rim)) * density * density;
-			share *= effective < min(own, -POOLING_LIMIT) ? 0.0 : 1.0;
-			vec4 light = LIGHT_AT(uv, lod);
-			share *= light.a < 0.0 ? 0.0 : brightness_weight(light);
+			vec2 offset = heading * sqrt(area);
+			vec4 point = point_at(center + offset * to_uv);
+			vec4 light = LIGHT_AT(filters ? point.xy : WHOLE_PIXEL(point.xy), lod);
+			float share = step(0.0, light.a);
+			if (dot(own_boundary, point) < 0.0) {
+				// What is behind shows through this pixel's blur; what is in front, only through its own.
+				float radius = radius_of(point).y;
+				bool is_own = radius > own - tolerance * 0.5;
+				float effective = is_own ? own : radius;
+				float density = own_size / max(abs(effective), min(rim, own_size));
+				share *= coverage(offset, effective * (is_own && aperture[1].z == 0.0 ? 2.0 : 1.0), clamp(abs(effective), 0.01, rim));
+				share *= !is_own && radius < -POOLING_LIMIT ? 0.0 : density * density * brightness_weight(light);
+			}
 			sum += light * share;
 			total += share;
+			heading = turned(heading, step_by);
+			area += area_each;
 		}
 	}
 

@@ -7,7 +7,7 @@ use crate::suites::with_project;
 
 pub fn beats_the_built_in_blur() -> Result<()> {
     with_project(|project| {
-        let scores = error::measure(project, "")?;
+        let scores = error::measure(project)?;
         for (quality, peer, most) in
             [("low", DEFAULT_PEER, 1.0), ("medium", BEST_PEER, 0.7), ("high", BEST_PEER, 0.5)]
         {

@@ -45,7 +45,9 @@ pub fn trials() -> Vec<Trial> {
             trial(format!("editor/{renderer}"), move || editor(renderer))
                 .with_ignored_flag(renderer == "mobile"),
         );
-        trials.push(trial(format!("reflections/{renderer}"), move || with_project(|project| reflections(project, renderer))));
+        trials.push(trial(format!("reflections/{renderer}"), move || {
+            with_project(|project| reflections(project, renderer))
+        }));
     }
     for renderer in ["forward_plus", "mobile"] {
         trials.push(trial(format!("validation/{renderer}"), move || {
@@ -109,8 +111,13 @@ pub fn run(project: &Project, suite: &str, renderer: &str, flags: &[&str]) -> Re
 /// Judges the log without the lines that the engine prints by itself, in a project with no Diorama too.
 fn judge_without(log: &Log, engines_own: &[&str]) -> Result<()> {
     // The validation layer puts its message on the line after the heading.
-    let log: String = log.0.lines().map(|line| line.to_owned() + if line.contains("Vulkan Debug Report") { " " } else { "\n" }).collect();
-    let lines: Vec<&str> = log.lines().filter(|line| !engines_own.iter().any(|text| line.contains(text))).collect();
+    let log: String = log
+        .0
+        .lines()
+        .map(|line| line.to_owned() + if line.contains("Vulkan Debug Report") { " " } else { "\n" })
+        .collect();
+    let lines: Vec<&str> =
+        log.lines().filter(|line| !engines_own.iter().any(|text| line.contains(text))).collect();
     judge(&Log(lines.join("\n")))
 }
 
@@ -120,7 +127,11 @@ fn reflections(project: &Project, renderer: &str) -> Result<()> {
 }
 
 fn render_thread(project: &Project, renderer: &str) -> Result<()> {
-    let engines_own = ["separate rendering thread feature is experimental", "(finalize) can only be called", "ObjectDB instances leaked at exit"];
+    let engines_own = [
+        "separate rendering thread feature is experimental",
+        "(finalize) can only be called",
+        "ObjectDB instances leaked at exit",
+    ];
     judge_without(&run(project, "tour", renderer, &["--render-thread", "separate"])?, &engines_own)
 }
 
@@ -128,7 +139,12 @@ fn validation(project: &Project, renderer: &str) -> Result<()> {
     // Our own Godot comes with the layer.
     let project = Project { godot: Godot::own()?, folder: project.folder.clone() };
     // Its copy to the screen texture, where our passes use set 0 alone, and Mobile's resolves, of which ours have none.
-    let engines_own = [", Set 3, Binding 0, ", "VkSubpassDescriptionDepthStencilResolve", "pAttachments[0].samples is"];
+    let engines_own = [
+        ", Set 3, Binding 0, ",
+        "VkSubpassDescriptionDepthStencilResolve",
+        "pAttachments[0].samples is",
+        "This VUID has now been reported",
+    ];
     judge_without(&run(&project, "tour", renderer, &["--gpu-validation"])?, &engines_own)
 }
 

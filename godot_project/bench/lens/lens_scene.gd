@@ -1,9 +1,10 @@
 extends Node3D
 ## A scene that can be drawn through any point of a lens, with the lens that it is shot through.
 
+const Kit := preload("res://demo/art/kit.gd")
+
 ## More than any scene reaches, as a share of the height.
 const LARGEST_BLUR: float = 0.065
-const PLAIN: Color = Color(0, 0, 0, 0)
 
 var material: ShaderMaterial = ShaderMaterial.new()
 var sky: Color = Color(0.62, 0.76, 0.92)
@@ -14,21 +15,12 @@ var fov: float = 40.0
 var tilt: float = 0.0
 ## The blur radius of what is infinitely far behind an untilted plane, as a share of the height.
 var far_blur: float
-var lens_points: int = 256
+var lens_points: int = 512
 var frames: int = 1
 ## Radians a frame.
 var pan: float = 0.0
 
-var _shapes: Dictionary[String, Array] = {}
-
-
-func add(shape: String, at: Vector3, size: Vector3, color: Color, look: Color = PLAIN) -> void:
-	place(shape, Transform3D(Basis.from_scale(size), at), color, look)
-
-
-func place(shape: String, placement: Transform3D, color: Color, look: Color = PLAIN) -> void:
-	var instances: Array = _shapes.get_or_add(shape, [])
-	instances.append([placement, color, look])
+var kit: Kit = Kit.new()
 
 
 func camera_transform(frame: int) -> Transform3D:
@@ -72,39 +64,10 @@ func add_camera() -> TiltShiftCamera:
 func _ready() -> void:
 	material.shader = preload("thin_lens.gdshader")
 	material.set_shader_parameter("patterns", _patterns())
-	for shape: String in _shapes:
-		var multimesh: MultiMesh = MultiMesh.new()
-		multimesh.transform_format = MultiMesh.TRANSFORM_3D
-		multimesh.use_colors = true
-		multimesh.use_custom_data = true
-		multimesh.mesh = _unit_mesh(shape)
-		multimesh.instance_count = _shapes[shape].size()
-		for index: int in multimesh.instance_count:
-			var instance: Array = _shapes[shape][index]
-			multimesh.set_instance_transform(index, instance[0])
-			multimesh.set_instance_color(index, instance[1])
-			multimesh.set_instance_custom_data(index, instance[2])
-		var drawn: MultiMeshInstance3D = MultiMeshInstance3D.new()
-		drawn.multimesh = multimesh
-		drawn.material_override = material
-		drawn.extra_cull_margin = 100.0
-		add_child(drawn)
-
-
-func _unit_mesh(shape: String) -> Mesh:
-	if shape == "ball":
-		var ball: SphereMesh = SphereMesh.new()
-		ball.radial_segments = 14
-		ball.rings = 7
-		return ball
-	if shape == "blade":
-		var blade: SurfaceTool = SurfaceTool.new()
-		blade.begin(Mesh.PRIMITIVE_TRIANGLES)
-		blade.set_normal(Vector3(0, 0.6, 0.8))
-		for corner: Vector3 in [Vector3(-0.5, 0, 0), Vector3(0, 1, 0), Vector3(0.5, 0, 0)]:
-			blade.add_vertex(corner)
-		return blade.commit()
-	return PrismMesh.new() if shape == "roof" else BoxMesh.new()
+	var built: Node3D = kit.build(material)
+	add_child(built)
+	# The lens moves things into view from outside it.
+	built.propagate_call("set_extra_cull_margin", [100.0])
 
 
 ## Red holds a grid of windows and green holds mottling.

@@ -3,52 +3,50 @@ extends RefCounted
 
 const LensScene := preload("lens_scene.gd")
 const GOLDEN_ANGLE: float = 2.399963
+## Pictures held at once.
+const BATCH: int = 32
 
 
-## [param view] shows [param scene], in HDR.
+## [param view] shows [param scene], in linear light. So does the result.
 static func draw(view: SubViewport, scene: LensScene) -> Image:
-	# Half floats would lose a long sum's last terms, so this sums short sums.
-	var batch: int = roundi(sqrt(scene.lens_points))
-	var partial: SubViewport = _summing_view(view, 1.0 / batch)
-	var total: SubViewport = _summing_view(partial, 1.0 / batch)
+	var batch: Array[Image] = []
+	var means: Array[Image] = []
 	scene.material.set_shader_parameter("focal_plane", scene.focal_plane())
 	for index: int in scene.lens_points:
 		var radius: float = scene.aperture_radius() * sqrt((index + 0.5) / scene.lens_points)
 		var point: Vector2 = Vector2.from_angle(index * GOLDEN_ANGLE) * radius
 		scene.material.set_shader_parameter("lens_point", point)
-		if index % batch == 0:
-			partial.render_target_clear_mode = SubViewport.CLEAR_MODE_ONCE
-		await _draw_once(view)
-		await _draw_once(partial)
-		if index % batch == batch - 1:
-			await _draw_once(total)
+		batch.append(await grab(view))
+		if batch.size() == BATCH:
+			means.append(await mean(view, batch, false))
+			batch.clear()
 	scene.material.set_shader_parameter("lens_point", Vector2.ZERO)
-	var image: Image = total.get_texture().get_image()
-	partial.queue_free()
-	total.queue_free()
-	return image
+	return await mean(view, means, false)
 
 
-static func _draw_once(view: SubViewport) -> void:
+static func grab(view: SubViewport) -> Image:
 	view.render_target_update_mode = SubViewport.UPDATE_ONCE
 	await RenderingServer.frame_post_draw
+	return view.get_texture().get_image()
 
 
-static func _summing_view(source: SubViewport, weight: float) -> SubViewport:
-	var shader: Shader = preload("add_weighted.gdshader")
-	var term: TextureRect = TextureRect.new()
+## If it [param encodes], in 8-bit sRGB. Image's own conversion would round to 8 bits first.
+static func mean(beside: SubViewport, pictures: Array[Image], encodes: bool) -> Image:
+	var layers: Texture2DArray = Texture2DArray.new()
+	layers.create_from_images(pictures)
 	var material: ShaderMaterial = ShaderMaterial.new()
-	material.shader = shader
-	material.set_shader_parameter("weight", weight)
-	term.material = material
-	term.texture = source.get_texture()
-	var sum: SubViewport = SubViewport.new()
-	sum.size = source.size
-	sum.use_hdr_2d = true
-	sum.disable_3d = true
-	sum.transparent_bg = true
-	sum.render_target_clear_mode = SubViewport.CLEAR_MODE_ONCE
-	sum.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	sum.add_child(term)
-	source.add_sibling(sum)
-	return sum
+	material.shader = preload("mean.gdshader")
+	material.set_shader_parameter("pictures", layers)
+	material.set_shader_parameter("encodes", encodes)
+	var rectangle: ColorRect = ColorRect.new()
+	rectangle.material = material
+	rectangle.size = beside.size
+	var view: SubViewport = SubViewport.new()
+	view.size = beside.size
+	view.use_hdr_2d = not encodes
+	view.disable_3d = true
+	view.add_child(rectangle)
+	beside.add_sibling(view)
+	var image: Image = await grab(view)
+	view.queue_free()
+	return image

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use godot::classes::{Camera3D, Label3D, MeshInstance3D, MultiMeshInstance3D, SpriteBase3D};
 use godot::prelude::*;
 
+use crate::connection::Connection;
 use crate::foliage;
 
 #[derive(Clone, Copy)]
@@ -19,7 +20,7 @@ pub enum Kind {
 #[derive(Default)]
 struct Census {
     by_kind: [BTreeSet<InstanceId>; 3],
-    connections: Vec<(Gd<SceneTree>, &'static str, Callable)>,
+    connections: Vec<Connection>,
 }
 
 thread_local! {
@@ -60,22 +61,17 @@ pub fn descendants(node: &Node, class: &str) -> Array<Gd<Node>> {
     node.find_children_ex("*").type_(class).owned(false).done()
 }
 
-pub fn start(mut tree: Gd<SceneTree>) {
+pub fn start(tree: Gd<SceneTree>) {
     for (signal, handler) in [("node_added", added as fn(Gd<Node>)), ("node_removed", removed)] {
         let callable = Callable::from_fn(signal, move |arguments| handler(arguments[0].to()));
-        tree.connect(signal, &callable);
-        CENSUS.with_borrow_mut(|census| census.connections.push((tree.clone(), signal, callable)));
+        CENSUS.with_borrow_mut(|census| census.connections.push(Connection::new(&tree, signal, callable)));
     }
     let existing = tree.get_root().map(|root| descendants(&root, "Node3D")).unwrap_or_default();
     existing.iter_shared().filter(|node| node.is_inside_tree()).for_each(added);
 }
 
 pub fn stop() {
-    for (mut tree, signal, callable) in CENSUS.take().connections {
-        if tree.is_instance_valid() {
-            tree.disconnect(signal, &callable);
-        }
-    }
+    CENSUS.take();
 }
 
 /// `T` is the class that all nodes of `kind` inherit.

@@ -8,6 +8,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use crate::camera::{self, TiltShiftCamera};
+use crate::connection::Connection;
 use crate::foliage::{self, FadingFoliage, FoliageFadeZone};
 use crate::server::server;
 use crate::{census, monitors};
@@ -50,15 +51,14 @@ thread_local! {
     pub static CAMERAS: Roster<TiltShiftCamera> = const { Roster::new() };
     pub static FOLIAGE: Roster<FadingFoliage> = const { Roster::new() };
     pub static ZONES: Roster<FoliageFadeZone> = const { Roster::new() };
-    static BEFORE_DRAW: RefCell<Option<Callable>> = const { RefCell::new(None) };
+    static BEFORE_DRAW: RefCell<Option<Connection>> = const { RefCell::new(None) };
     static UPDATED: Cell<bool> = const { Cell::new(false) };
 }
 
 fn start(node: &Node) {
     if BEFORE_DRAW.with_borrow(Option::is_none) {
         let callable = Callable::from_fn("diorama_update", |_| update());
-        server().connect("frame_pre_draw", &callable);
-        BEFORE_DRAW.set(Some(callable));
+        BEFORE_DRAW.set(Some(Connection::new(&server(), "frame_pre_draw", callable)));
         census::start(node.get_tree());
         monitors::add();
     }
@@ -87,8 +87,7 @@ pub fn catch_up() {
 
 /// The engine must hold none of our callables once the library is unloaded.
 pub fn shut_down() {
-    if let Some(callable) = BEFORE_DRAW.take() {
-        server().disconnect("frame_pre_draw", &callable);
+    if BEFORE_DRAW.take().is_some() {
         census::stop();
         monitors::remove();
         camera::shut_down();

@@ -4,6 +4,7 @@
 
 mod camera;
 mod census;
+mod connection;
 mod convert;
 #[cfg(feature = "editor")]
 mod editor;

@@ -69,7 +69,8 @@ impl Fullscreen {
             instance: OwnedRid(instance),
             _mesh: OwnedRid(mesh),
             material: OwnedRid(material),
-            placement: Sent::default(), cube: Sent::default(),
+            placement: Sent::default(),
+            cube: Sent::default(),
         }
     }
 
@@ -84,7 +85,10 @@ impl Fullscreen {
     /// Leaves it to the cameras that see some of the cube within `extent` of `center`.
     pub fn confine(&mut self, center: Vec3, extent: f32) {
         if self.cube.update((center, extent)).is_some() {
-            server().instance_set_custom_aabb(*self.instance, Aabb::new(vector3(center - extent), Vector3::splat(2.0 * extent)));
+            server().instance_set_custom_aabb(
+                *self.instance,
+                Aabb::new(vector3(center - extent), Vector3::splat(2.0 * extent)),
+            );
         }
     }
 

@@ -41,7 +41,9 @@ pub fn update(wanted: bool) {
     let mut labels: Vec<Label> = vec![];
     for node in if wanted { census::nodes::<GeometryInstance3D>(Kind::Label) } else { vec![] } {
         let (id, mesh) = (node.instance_id(), node.get_base());
-        if let Some(placement) = Some(node).filter(|node| mesh.is_valid() && node.is_visible_in_tree()).and_then(placement) {
+        if let Some(placement) =
+            Some(node).filter(|node| mesh.is_valid() && node.is_visible_in_tree()).and_then(placement)
+        {
             old.remove(&id);
             HOOKED.with_borrow_mut(|hooked| hooked.insert(id, mesh));
             labels.push((mesh, Some(placement)));
@@ -63,7 +65,9 @@ fn hook(labels: &[Label]) {
             match placement {
                 _ if !source.is_valid() => {}
                 Some(placement) => {
-                    let pass = passes.entry(source).or_insert_with(|| old.remove(&source).unwrap_or_else(|| DepthPass::after(source)));
+                    let pass = passes
+                        .entry(source)
+                        .or_insert_with(|| old.remove(&source).unwrap_or_else(|| DepthPass::after(source)));
                     pass.follow(source, *placement);
                 }
                 None => server.material_set_next_pass(source, Rid::Invalid),
@@ -92,7 +96,11 @@ fn placement(node: Gd<GeometryInstance3D>) -> Option<Placement> {
         }
     };
     // With its depth test off a pass writes no depth, so what is drawn on top gets depth where it is really seen.
-    (!is_cut || on_top).then(|| Placement { billboard, fixed_size, shader: fullscreen::shader(("spatial/label_depth.gdshader", &[])) })
+    (!is_cut || on_top).then(|| Placement {
+        billboard,
+        fixed_size,
+        shader: fullscreen::shader(("spatial/label_depth.gdshader", &[])),
+    })
 }
 
 impl DepthPass {

@@ -3,9 +3,9 @@
 
 use diorama_core::camera::slices::{Slice, slices};
 use glam::Vec2;
+use godot::classes::Camera3D;
 use godot::classes::camera_3d::{KeepAspect, ProjectionType};
 use godot::classes::rendering_server::ViewportUpdateMode;
-use godot::classes::Camera3D;
 use godot::prelude::*;
 
 use super::fullscreen::Fullscreen;
@@ -99,11 +99,20 @@ impl Layers {
             size = ((size + Vector2i::ONE) / 2).coord_max(Vector2i::splat(2));
             far_slice.side.follow(stage, &shot.optics.view, nearer_viewport, size);
             far_slice.backdrop.show(stage.world.get_scenario(), backdrop_shader, nearer_mark);
-            far_slice.overlap[0].show(stage.world.get_scenario(), ("spatial/overlap.gdshader", &["FINDS"]), nearer_mark);
-            far_slice.overlap[1].show(stage.world.get_scenario(), ("spatial/overlap.gdshader", &[]), nearer_mark);
+            far_slice.overlap[0].show(
+                stage.world.get_scenario(),
+                ("spatial/overlap.gdshader", &["FINDS"]),
+                nearer_mark,
+            );
+            far_slice.overlap[1].show(
+                stage.world.get_scenario(),
+                ("spatial/overlap.gdshader", &[]),
+                nearer_mark,
+            );
             // Out of the far slice's own sight, since a view must not bind the picture that it is drawing.
             let (view, extent) = (&shot.optics.view, slice.near / 10.0);
-            let place = view.transform.transform_point3(view.unproject(Vec2::splat(0.5), nearer.near + extent));
+            let place =
+                view.transform.transform_point3(view.unproject(Vec2::splat(0.5), nearer.near + extent));
             far_slice.backdrop.confine(place, extent);
             let (viewport, camera) = (*far_slice.side.viewport, *far_slice.side.camera);
             if far_slice.lens.update((lens, *slice)).is_some() {
@@ -141,7 +150,12 @@ impl FarSlice {
             );
         }
         backdrop.set("next_slice", side.texture());
-        Self { backdrop, overlap: [Fullscreen::new(-128, 2), Fullscreen::new(-128, 1)], side, lens: Sent::default(), settings: Sent::default() }
+        Self {
+            backdrop,
+            overlap: [Fullscreen::new(-128, 2), Fullscreen::new(-128, 1)],
+            side,
+            lens: Sent::default(),
+            settings: Sent::default(),
+        }
     }
 }
-

@@ -29,7 +29,7 @@ pub struct TiltShiftCamera {
     pub(super) effect_enabled: bool,
 
     /// Where to focus while there are no [member focus_targets].
-    #[export_group(name = "Focus", prefix = "focus_")]
+    #[export_group(name = "Focus")]
     #[export]
     #[init(val = Chosen::new("focus_mode", FocusMode::Auto))]
     pub(super) focus_mode: Chosen<FocusMode>,
@@ -66,7 +66,7 @@ pub struct TiltShiftCamera {
     pub(super) focus_smoothing: Number,
 
     /// Which way the plane of focus faces, before [member plane_tilt] and [member plane_swing].
-    #[export_group(name = "Plane", prefix = "plane_")]
+    #[export_group(name = "Plane")]
     #[export]
     #[init(val = Chosen::new("plane_alignment", PlaneAlignment::View))]
     pub(super) plane_alignment: Chosen<PlaneAlignment>,

@@ -21,13 +21,14 @@ pub struct Quad {
     mark: Mark,
     field: Sent<BlurField>,
     look: Sent<(Bokeh, BlurQuality, DebugView)>,
+    has_bright_lights: Sent<bool>,
     tonemap: Sent<Tonemap>,
 }
 
 impl Default for Quad {
     fn default() -> Self {
-        let (mark, field, look, tonemap) = Default::default();
-        Self { blur: Fullscreen::new(FIRST, 1), clear: None, mark, field, look, tonemap }
+        let (mark, field, look, has_bright_lights, tonemap) = Default::default();
+        Self { blur: Fullscreen::new(FIRST, 1), clear: None, mark, field, look, has_bright_lights, tonemap }
     }
 }
 
@@ -57,6 +58,11 @@ impl Quad {
             self.blur.set("aperture", vector4_array(&[bokeh.frame(), bokeh.shape()]));
             self.blur.set("most_taps", most_taps(*quality));
             self.blur.set("debug_view", debug_view.number());
+        }
+        let is_float = renderer() == Renderer::ForwardPlus
+            || (renderer() == Renderer::Mobile && stage.viewport.is_using_hdr_2d());
+        if self.has_bright_lights.update(is_float).is_some() {
+            self.blur.set("has_bright_lights", is_float);
         }
         if renderer() == Renderer::Compatibility
             && let Some(tonemap) = self.tonemap.update(Tonemap::of_materials(stage))

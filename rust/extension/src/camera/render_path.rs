@@ -42,18 +42,18 @@ pub struct Stage<'a> {
 }
 
 impl Stage<'_> {
-/// In pixels, which the visible rectangle is not when the window stretches its content.
-pub fn drawn_size(&self) -> Vector2i {
-    let size = match self.viewport.clone().try_cast::<SubViewport>() {
-        Ok(viewport) if !in_editor() => viewport.get_size().to_vector2(),
-        Ok(viewport) => viewport.get_visible_rect().size,
-        Err(viewport) => {
-            let window = viewport.cast::<Window>();
-            window.get_visible_rect().size * window.get_stretch_transform().scale()
-        }
-    };
-    (size * self.viewport.get_scaling_3d_scale()).round().to_vector2i()
-}
+    /// In pixels, which the visible rectangle is not when the window stretches its content.
+    pub fn drawn_size(&self) -> Vector2i {
+        let size = match self.viewport.clone().try_cast::<SubViewport>() {
+            Ok(viewport) if !in_editor() => viewport.get_size().to_vector2(),
+            Ok(viewport) => viewport.get_visible_rect().size,
+            Err(viewport) => {
+                let window = viewport.cast::<Window>();
+                window.get_visible_rect().size * window.get_stretch_transform().scale()
+            }
+        };
+        (size * self.viewport.get_scaling_3d_scale()).round().to_vector2i()
+    }
 }
 
 pub fn falls_back(method: BlurMethod) -> bool {
@@ -133,7 +133,8 @@ impl RenderPath {
             }
             None => self.depth_viewport = None,
         }
-        let quad_mark = keep(&mut self.quad, method == BlurMethod::Quad && Quad::fits(&stage)).map(|quad| quad.draw(&stage, shot));
+        let quad_mark = keep(&mut self.quad, method == BlurMethod::Quad && Quad::fits(&stage))
+            .map(|quad| quad.draw(&stage, shot));
         if method != BlurMethod::Layers && self.layers.is_some() {
             Layers::restore_projection(camera);
         }

@@ -13,7 +13,7 @@ pub const FAINT: &str = "faint";
 
 pub fn with_materials(mut plugin: Gd<EditorNode3DGizmoPlugin>, color: Color) -> Gd<EditorNode3DGizmoPlugin> {
     plugin.create_material(STRONG, color);
-    plugin.create_material(FAINT, color.with_alpha(0.35));
+    plugin.create_material(FAINT, color.with_alpha(0.5));
     plugin.create_handle_material("handles");
     plugin
 }

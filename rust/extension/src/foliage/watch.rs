@@ -5,19 +5,20 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use godot::prelude::*;
 
+use crate::connection::Connection;
+
 pub struct Watch {
+    _connection: Connection,
     resource: Gd<Resource>,
-    listener: Callable,
     changed: Arc<AtomicBool>,
 }
 
 impl Watch {
-    pub fn new(mut resource: Gd<Resource>) -> Self {
+    pub fn new(resource: Gd<Resource>) -> Self {
         let changed = Arc::new(AtomicBool::new(false));
         let flag = changed.clone();
         let listener = Callable::from_sync_fn("diorama_changed", move |_| flag.store(true, Relaxed));
-        resource.connect("changed", &listener);
-        Self { resource, listener, changed }
+        Self { _connection: Connection::new(&resource, "changed", listener), resource, changed }
     }
 
     pub fn is_of(&self, resource: InstanceId) -> bool {
@@ -26,11 +27,5 @@ impl Watch {
 
     pub fn has_changed(&self) -> bool {
         self.changed.load(Relaxed)
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        self.resource.disconnect("changed", &self.listener);
     }
 }

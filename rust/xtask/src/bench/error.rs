@@ -44,14 +44,13 @@ fn true_pictures() -> Result<PathBuf> {
     Ok(target(&format!("bench/true-lens-{:016x}", hasher.finish())))
 }
 
-pub fn measure(project: &Project, only: &str) -> Result<Scores> {
+pub fn measure(project: &Project) -> Result<Scores> {
     let shell = shell()?;
     let mut command = project.command(Screen::Virtual);
     command
         .args(["res://bench/bench.tscn", "--", "error"])
         .arg(shell.create_dir(true_pictures()?)?)
-        .arg(shell.create_dir(pictures())?)
-        .arg(only);
+        .arg(shell.create_dir(pictures())?);
     project.finish(command, Screen::Virtual, LONG)?.clean()?;
 
     let mut scores = BTreeMap::new();

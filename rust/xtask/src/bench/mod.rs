@@ -39,7 +39,7 @@ pub fn run(filter: &str, pack_into: Option<&Path>) -> Result<()> {
         return pack_for_gpu(&project.godot, &game, bundle);
     }
     if "error".contains(filter) {
-        error::measure(&project, "")?.print();
+        error::measure(&project)?.print();
         error::save_crops()?;
     }
     let screen = if engine::has_display() { Screen::Real } else { Screen::Virtual };

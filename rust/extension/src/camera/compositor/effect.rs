@@ -147,7 +147,8 @@ impl Picture {
         let color = target.get_color_layer(view);
         // The transparent pass goes on in the multisampled buffer, and its resolve would undo ours.
         // Mobile leaves that pass out when it is empty.
-        let unresolved = (multisampled && job.before_transparents()).then(|| (target.get_color_layer_ex(view).msaa(true).done(), samples));
+        let unresolved = (multisampled && job.before_transparents())
+            .then(|| (target.get_color_layer_ex(view).msaa(true).done(), samples));
         let blend_targets = [unresolved, mobile.then_some((color, TextureSamples::SAMPLES_1))];
         // Mobile does not resolve depth.
         let multisampled_depth = multisampled && mobile;
@@ -195,10 +196,19 @@ impl Prepared {
             return Some(());
         }
         dispatch(device, &steps, params);
-        self.picture.blend_targets.into_iter().flatten().try_for_each(|target| self.blend(device, target, params))
+        self.picture
+            .blend_targets
+            .into_iter()
+            .flatten()
+            .try_for_each(|target| self.blend(device, target, params))
     }
 
-    fn blend(&mut self, device: &mut RenderingDevice, (attachment, samples): (Rid, TextureSamples), params: &Params) -> Option<()> {
+    fn blend(
+        &mut self,
+        device: &mut RenderingDevice,
+        (attachment, samples): (Rid, TextureSamples),
+        params: &Params,
+    ) -> Option<()> {
         let framebuffer = FramebufferCacheRd::get_cache_multipass(&array![attachment], &Array::new(), 1);
         let format = device.framebuffer_get_format(framebuffer);
         let blends = if params.blurs_alpha == 0 {

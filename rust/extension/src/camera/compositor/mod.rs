@@ -48,11 +48,7 @@ impl Compositor {
     /// Unless it `blurs`, the effect only reads depth for autofocus.
     pub fn draw(&mut self, stage: &Stage, shot: &Shot, blurs: bool) {
         let mut server = server();
-        let job = Job {
-            shot: *shot,
-            blurs,
-            transparent: stage.viewport.has_transparent_background(),
-        };
+        let job = Job { shot: *shot, blurs, transparent: stage.viewport.has_transparent_background() };
         if self.job.update(job).is_some() {
             lock(&self.effect).job = Some(job);
             // Any call tells the editor to draw again.

@@ -1,8 +1,0 @@
-shader_type canvas_item;
-render_mode blend_add;
-
-uniform float weight;
-
-void fragment() {
-	COLOR = vec4(COLOR.rgb * weight, 1.0);
-}

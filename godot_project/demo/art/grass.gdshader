@@ -1,0 +1,12 @@
+// An ordinary wind shader, which knows nothing of the fade.
+shader_type spatial;
+render_mode cull_disabled, world_vertex_coords, specular_disabled;
+
+void vertex() {
+	VERTEX.x += sin(TIME * 1.7 + VERTEX.x * 0.5 + VERTEX.z * 0.3) * 0.08 * UV.y;
+}
+
+void fragment() {
+	ALBEDO = pow(COLOR.rgb, vec3(2.2)) * mix(0.55, 1.2, UV.y);
+	NORMAL = VIEW_MATRIX[1].xyz;
+}
