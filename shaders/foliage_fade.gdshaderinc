@@ -119,6 +119,13 @@ vec3 diorama_in_style(int style, float opacity) {
 
 // `camera` is the viewer's even in a shadow pass, where `projection` is the light's.
 vec3 diorama_fade_instance(mat4 model, int number, mat4 camera, mat4 projection, uint layers, bool in_shadow) {
+	// Most instances are far from the camera with nothing else to fade them, and need no more than this.
+	vec3 from_base = camera[3].xyz - model[3].xyz;
+	float scale = sqrt(max(dot(model[1].xyz, model[1].xyz), max(dot(model[0].xyz, model[0].xyz), dot(model[2].xyz, model[2].xyz))));
+	float reach = scale * (2.0 * length(diorama_axis.xyz) + diorama_axis.w + max(diorama_radii.x, diorama_radii.y)) + 2.0 * (diorama_shape.x + diorama_shape.y);
+	if (diorama_counts == ivec4(0) && dot(from_base, from_base) > reach * reach) {
+		return vec3(1.0);
+	}
 	bool followed = distance(camera[3].xyz, diorama_camera[0].xyz) < 0.1 && dot(camera[2].xyz, diorama_camera[1].xyz) > 0.999;
 	// A reflection probe claims every layer, and sees a square of 90 degrees.
 	bool in_probe = !in_shadow && layers == 0xFFFFFFFFu && abs(abs(projection[0][0]) - 1.0) + abs(abs(projection[1][1]) - 1.0) < 1e-3;

@@ -1,10 +1,10 @@
-@abstract extends Node
+@abstract
+extends Node
 ## What the benchmarks share.
 
 const WARM_UP_FRAMES: int = 6
 
 var _rows: Dictionary[String, Array] = {}
-
 
 @abstract func run(arguments: PackedStringArray) -> void
 
@@ -41,7 +41,7 @@ func median_of(count: int, sample: Callable) -> float:
 
 func gpu_ms(view: SubViewport) -> float:
 	var measured: Callable = RenderingServer.viewport_get_measured_render_time_gpu
-	return await median_of(3 if in_software() else 41, measured.bind(view.get_viewport_rid()))
+	return await median_of(3 if in_software() else 11, measured.bind(view.get_viewport_rid()))
 
 
 ## By the clock, so that it counts every viewport.

@@ -10,23 +10,27 @@ func run(_arguments: PackedStringArray) -> void:
 	view.add_child(ground)
 	view.add_child(Camera3D.new())
 	var plain: float = await frame_ms()
-	print_row("CPU ms", ["first frame", "8 targets", "render thread", "autofocus"])
+	print_row("CPU ms", ["first frame", "8 targets", "render thread", "autofocus read"])
 	for method: String in ["AUTO", "QUAD", "LAYERS"]:
 		var start: int = Time.get_ticks_usec()
 		var camera: TiltShiftCamera = TiltShiftCamera.new()
-		camera.blur_method = ClassDB.class_get_integer_constant("TiltShiftCamera", "BLUR_METHOD_" + method)
+		camera.blur_method = ClassDB.class_get_integer_constant(
+			"TiltShiftCamera", "BLUR_METHOD_" + method
+		)
 		camera.current = true
 		view.add_child(camera)
 		await frames(1)
 		var first: float = (Time.get_ticks_usec() - start) / 1000.0 - plain
 
-		# Autofocus reads on only some frames, so this is a mean.
+		# Autofocus reads on only some frames, as few as ten a second.
 		await frames(WARM_UP_FRAMES)
-		var autofocus: float = 0.0
-		for frame: int in 120:
-			OS.delay_msec(16)
+		var samples: PackedFloat64Array = []
+		var end: int = Time.get_ticks_msec() + 1000
+		while Time.get_ticks_msec() < end:
 			await frames(1)
-			autofocus += monitored(["Cameras", "Blur commands"]) / 120
+			samples.append(monitored(["Cameras", "Blur commands"]))
+		samples.sort()
+		var autofocus: float = samples[-mini(5, samples.size())]
 
 		for index: int in 8:
 			var target: Node3D = Node3D.new()

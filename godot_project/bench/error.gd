@@ -1,5 +1,6 @@
 extends "benchmark.gd"
-## Saves each scene as a true lens, the built-in blur and ours draw it. `cargo xtask bench` scores them.
+## Saves each scene as a true lens, the built-in blur and ours draw it. `cargo xtask bench` scores
+## them.
 
 const BuiltInBlur := preload("built_in_blur.gd")
 const LensScene := preload("lens/lens_scene.gd")

@@ -4,7 +4,9 @@ extends "forest_benchmark.gd"
 const ScriptFade := preload("script_fade.gd")
 const COUNTS: PackedInt32Array = [1000, 100000, 1000000]
 const AHEAD: Vector3 = Vector3(0, -1, -8)
-const ZONES: PackedVector3Array = [Vector3(9, -2, 0), Vector3(-9, -2, 0), Vector3(0, -2, 9), Vector3(0, -2, -9)]
+const ZONES: PackedVector3Array = [
+	Vector3(9, -2, 0), Vector3(-9, -2, 0), Vector3(0, -2, 9), Vector3(0, -2, -9)
+]
 
 var _view: SubViewport
 var _camera: Camera3D = Camera3D.new()
@@ -56,13 +58,17 @@ func _measure(feet: PackedVector3Array) -> void:
 	var multimesh: MultiMesh = forest(Plants.tree(), feet)
 	for title: String in ["two surfaces", "one surface"]:
 		multimesh.mesh = crown() if title == "one surface" else multimesh.mesh
-		var plain: MultiMeshInstance3D = MultiMeshInstance3D.new()
-		plain.multimesh = multimesh
-		var plain_ms: float = await _entering_ms(plain)
-		plain.free()
-		var entering: FadingFoliage = _foliage(multimesh)
-		note("entering the tree, " + title, await _entering_ms(entering) - plain_ms)
-		entering.free()
+		var added: PackedFloat64Array = []
+		for repeat: int in 3:
+			var plain: MultiMeshInstance3D = MultiMeshInstance3D.new()
+			plain.multimesh = multimesh
+			var plain_ms: float = await _entering_ms(plain)
+			plain.free()
+			var entering: FadingFoliage = _foliage(multimesh)
+			added.append(await _entering_ms(entering) - plain_ms)
+			entering.free()
+		added.sort()
+		note("entering the tree, " + title, added[1])
 
 	var keeper: FadingFoliage = _view.get_child(1)
 	var foliage: FadingFoliage = _foliage(multimesh)
@@ -99,7 +105,9 @@ func _measure_scripts(peer: ScriptFade) -> void:
 	var over_all: Callable = func() -> void: peer.loop_over_all(_camera.position)
 	var over_grid: Callable = func() -> void: peer.loop_over_grid(_camera.position)
 	var with_all: Callable = func() -> void:
-		peer.loop_over_grid_with_all(_camera.position, _camera.position + AHEAD, _camera.transform * ZONES)
+		peer.loop_over_grid_with_all(
+			_camera.position, _camera.position + AHEAD, _camera.transform * ZONES
+		)
 	note("GDScript, every instance", await median_of(5, _walk.bind(over_all)))
 	note("GDScript, grid", await median_of(201, _walk.bind(over_grid)))
 	note("GDScript, grid with clock, target and zones", await median_of(201, _walk.bind(with_all)))
@@ -125,4 +133,7 @@ func _measure_chunks() -> void:
 		foliage.add_child(chunk)
 	var entering: float = await _entering_ms(foliage)
 	print_row("CPU ms", ["a frame", "polling", "entering"])
-	print_row("1,000 child chunks", [await median_of(201, _walk.bind("Foliage")), await _polling_ms(), entering])
+	print_row(
+		"1,000 child chunks",
+		[await median_of(201, _walk.bind("Foliage")), await _polling_ms(), entering]
+	)

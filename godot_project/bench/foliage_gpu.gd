@@ -25,7 +25,9 @@ func run(_arguments: PackedStringArray) -> void:
 	ball.material = StandardMaterial3D.new()
 
 	print_row("GPU ms, 1,000 trees", ["plain", "fading", "ratio"])
-	var meshes: Dictionary[String, Mesh] = {"alpha-cut leaves": crown(), "opaque": ball, "bark, leaves and a lamp": Plants.tree()}
+	var meshes: Dictionary[String, Mesh] = {
+		"alpha-cut leaves": crown(), "opaque": ball, "bark, leaves and a lamp": Plants.tree()
+	}
 	for title: String in meshes:
 		lamp.visible = "lamp" in title
 		var foliage: FadingFoliage = FadingFoliage.new()

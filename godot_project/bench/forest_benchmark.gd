@@ -1,4 +1,5 @@
-@abstract extends "benchmark.gd"
+@abstract
+extends "benchmark.gd"
 ## What the foliage benchmarks share.
 
 const Plants := preload("res://demo/art/plants.gd")

@@ -1,12 +1,14 @@
 extends "benchmark.gd"
-## LAYERS against no blur at all, in a scene that is bound by fill and mostly far away.
+## LAYERS against no blur at all, on ground from 53 m to the horizon whose shading costs more and
+## more.
 
 const COSTLY: String = """shader_type spatial;
+uniform int steps;
 varying vec3 world;
 void vertex() { world = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz; }
 void fragment() {
 	vec2 at = world.xz * 0.05;
-	for (int i = 0; i < 48; i++) { at += sin(at.yx * 1.7 + float(i)) * 0.3; }
+	for (int i = 0; i < steps; i++) { at += sin(at.yx * 1.7 + float(i)) * 0.3; }
 	ALBEDO = vec3(0.3 + 0.2 * sin(at), 0.2);
 }"""
 
@@ -30,9 +32,11 @@ func run(_arguments: PackedStringArray) -> void:
 	camera.blur_method = TiltShiftCamera.BLUR_METHOD_LAYERS
 	view.add_child(camera)
 
-	var times: Array[float] = []
-	for enabled: bool in [false, true]:
-		camera.effect_enabled = enabled
-		times.append(await frame_ms())
 	print_row("whole frame, ms", ["no blur", "layers", "ratio"])
-	print_row("ground from 53 m to the horizon", [times[0], times[1], times[1] / times[0]])
+	for steps: int in [0, 48, 192]:
+		material.set_shader_parameter("steps", steps)
+		var times: Array[float] = []
+		for enabled: bool in [false, true]:
+			camera.effect_enabled = enabled
+			times.append(await frame_ms())
+		print_row("%d steps of shading a pixel" % steps, [times[0], times[1], times[1] / times[0]])

@@ -29,7 +29,10 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	_gpu_time.text = "%.2f ms" % RenderingServer.viewport_get_measured_render_time_gpu(get_viewport().get_viewport_rid())
+	_gpu_time.text = (
+		"%.2f ms"
+		% RenderingServer.viewport_get_measured_render_time_gpu(get_viewport().get_viewport_rid())
+	)
 	var camera: TiltShiftCamera = _stage.camera
 	var focus: float = -camera.to_local(camera.get_current_focal_point()).z
 	_built_in.dof_blur_near_distance = focus - camera.near_range

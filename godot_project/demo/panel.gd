@@ -15,7 +15,9 @@ func _init() -> void:
 	add_child(_rows)
 
 
-func add_choice(title: String, options: PackedStringArray, chosen: int, on_change: Callable) -> void:
+func add_choice(
+	title: String, options: PackedStringArray, chosen: int, on_change: Callable
+) -> void:
 	var button: OptionButton = OptionButton.new()
 	for option: String in options:
 		button.add_item(option)

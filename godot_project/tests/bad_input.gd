@@ -5,7 +5,9 @@ extends "foliage_suite.gd"
 func _abuse(node):
 	for property in ClassDB.class_get_property_list(node.get_class(), true):
 		var good = node.get(property.name)
-		var wrap = {TYPE_FLOAT: 1.0, TYPE_VECTOR2: Vector2.ONE, TYPE_VECTOR3: Vector3.ONE}.get(property.type)
+		var wrap = {TYPE_FLOAT: 1.0, TYPE_VECTOR2: Vector2.ONE, TYPE_VECTOR3: Vector3.ONE}.get(
+			property.type
+		)
 		var meaningless = [NAN, INF, -INF].map(func(value): return wrap * value) if wrap else []
 		var extreme = [-1e30, -1.0, 0.0, 1e30].map(func(value): return wrap * value) if wrap else []
 		if property.hint == PROPERTY_HINT_ENUM:
@@ -82,7 +84,13 @@ func test_targets_that_are_not_there():
 
 func test_nothing_to_fade():
 	foliage = add(FadingFoliage.new(), {fade_time = 0.1})
-	for multimesh in [null, MultiMesh.new(), Props.forest(null, []), Props.forest(Props.tree(), []), Props.forest(ArrayMesh.new())]:
+	for multimesh in [
+		null,
+		MultiMesh.new(),
+		Props.forest(null, []),
+		Props.forest(Props.tree(), []),
+		Props.forest(ArrayMesh.new())
+	]:
 		foliage.multimesh = multimesh
 		foliage.refresh()
 		near("the picture", (await shoot()).image.get_pixel(32, 18).b, 0.8, 0.02)
@@ -106,6 +114,8 @@ func test_outside_the_tree():
 	foliage = Props.make(FadingFoliage.new(), {multimesh = Props.forest(Props.tree())})
 	foliage.refresh()
 	foliage.set_instance_hidden(0, true)
-	holds("a material", foliage.make_material(Props.unlit(Color.RED), BoxMesh.new()) is ShaderMaterial)
+	holds(
+		"a material", foliage.make_material(Props.unlit(Color.RED), BoxMesh.new()) is ShaderMaterial
+	)
 	near("opaque", foliage.get_instance_opacity(0), 1, 0)
 	foliage.free()

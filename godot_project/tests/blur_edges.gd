@@ -1,7 +1,8 @@
 extends "suite.gd"
 ## Where depths meet, and what light does in the blur.
 
-const EMITTER = "render_mode unshaded; uniform float light; void fragment() { ALBEDO = vec3(light); }"
+const EMITTER = """render_mode unshaded; uniform float light;
+void fragment() { ALBEDO = vec3(light); }"""
 
 
 func _emitter(light):
@@ -27,7 +28,12 @@ func test_sharp_subject_has_no_halo(method):
 	for quality in 3:
 		camera.blur_quality = quality
 		var picture = await shoot()
-		near("the subject, quality %d" % quality, picture.difference(plain, Rect2i(101, 41, 70, 90)), 0, 0)
+		near(
+			"the subject, quality %d" % quality,
+			picture.difference(plain, Rect2i(101, 41, 70, 90)),
+			0,
+			0
+		)
 		between("anywhere, quality %d" % quality, picture.difference(plain), 0, 3)
 
 
@@ -56,7 +62,11 @@ func test_small_light_makes_an_even_disc(method):
 	for center in [Vector2i(160, 88), Vector2i(163, 91), Vector2i(166, 93)]:
 		lamp.position = camera.project_position(center, 30)
 		var picture = await shoot()
-		var energy = picture.mean(Rect2i(center.x - 30, center.y - 30, 60, 60)).g * 3600 / (light * side * side)
+		var energy = (
+			picture.mean(Rect2i(center.x - 30, center.y - 30, 60, 60)).g
+			* 3600
+			/ (light * side * side)
+		)
 		near("the energy kept", energy, 1, 0.12)
 		for offset in [Vector2i(0, 0), Vector2i(6, 0), Vector2i(-4, 4), Vector2i(0, -6)]:
 			var level = picture.mean(Rect2i(center + offset - Vector2i(3, 3), Vector2i(6, 6))).g
@@ -72,9 +82,15 @@ func test_bad_pixel_does_not_spread(method):
 	card(Rect2(200, 90, 1, 1), 29, _emitter(INF))
 	var picture = await shoot()
 	for x in [100, 200]:
-		# Forward+ turns such a pixel into a light of 100 times white as it makes the screen texture.
+		# Forward+ turns such a pixel into a light of 100 times white as it makes the screen
+		# texture.
 		var is_light = renderer == "forward_plus" and method == TiltShiftCamera.BLUR_METHOD_QUAD
-		near("round the pixel", picture.mean(Rect2i(x - 20, 105 if is_light else 92, 40, 12)).g, grey, 0.01)
+		near(
+			"round the pixel",
+			picture.mean(Rect2i(x - 20, 105 if is_light else 92, 40, 12)).g,
+			grey,
+			0.01
+		)
 
 
 func test_borders_neither_wrap_nor_darken(method):
@@ -90,10 +106,13 @@ func test_borders_neither_wrap_nor_darken(method):
 
 
 func test_bokeh_shapes(method):
-	camera = add_tilt_shift(method, {blur_size = 0.1, blur_quality = TiltShiftCamera.BLUR_QUALITY_HIGH})
+	camera = add_tilt_shift(
+		method, {blur_size = 0.1, blur_quality = TiltShiftCamera.BLUR_QUALITY_HIGH}
+	)
 	card(Rect2(157, 87, 6, 6), 30, Color.WHITE)
 	var even = 36 / (PI * 18 * 18)
-	# The settings, then the level in the middle, 14 px above it and 14 px right of it, in discs' levels.
+	# The settings, then the level in the middle, 14 px above it and 14 px right of it, in discs'
+	# levels.
 	for step in [
 		[{}, 1, 1, 1],
 		[{bokeh_anamorphic = 2}, 2, 1.8, 0],
@@ -101,10 +120,24 @@ func test_bokeh_shapes(method):
 		[{bokeh_blades = 3, bokeh_rotation = -PI / 2}, 2.4, 0, 1.2],
 		[{bokeh_softness = 1}, 1.6, 0.68, 0.68],
 	]:
-		Props.make(camera, step[0].merged({bokeh_blades = 0, bokeh_rotation = 0, bokeh_anamorphic = 1, bokeh_softness = 0}))
+		Props.make(
+			camera,
+			step[0].merged(
+				{bokeh_blades = 0, bokeh_rotation = 0, bokeh_anamorphic = 1, bokeh_softness = 0}
+			)
+		)
 		var picture = await shoot()
 		for place in 3:
-			var level = picture.mean(Rect2i([Vector2i(158, 88), Vector2i(158, 74), Vector2i(172, 88)][place], Vector2i(4, 4))).g
+			var level = (
+				picture
+				. mean(
+					Rect2i(
+						[Vector2i(158, 88), Vector2i(158, 74), Vector2i(172, 88)][place],
+						Vector2i(4, 4)
+					)
+				)
+				. g
+			)
 			near("%s, place %d" % [step[0], place], level / even, step[place + 1], 0.45)
 		near("%s, the energy" % step[0], picture.mean(Rect2i(120, 50, 80, 80)).g * 6400, 36, 5)
 
@@ -127,8 +160,13 @@ func test_transparent_things_never_vanish(method):
 	wall(30, Color.BLACK)
 	var glass = Props.unlit(Color(1, 1, 1, 0.5), {transparency = BaseMaterial3D.TRANSPARENCY_ALPHA})
 	card(Rect2(32, 20, 64, 140), 25, glass)
-	var spark = {mesh = Props.box(Vector3.ONE * 4, glass), gravity = Vector3.ZERO, amount = 1, lifetime = 99}
-	add(CPUParticles3D.new(), spark.merged({position = camera.project_position(Vector2(230, 90), 25)}))
+	var spark = {
+		mesh = Props.box(Vector3.ONE * 4, glass), gravity = Vector3.ZERO, amount = 1, lifetime = 99
+	}
+	add(
+		CPUParticles3D.new(),
+		spark.merged({position = camera.project_position(Vector2(230, 90), 25)})
+	)
 	await frames(3)
 	for msaa in [Viewport.MSAA_DISABLED, Viewport.MSAA_4X]:
 		view.msaa_3d = msaa
@@ -140,7 +178,12 @@ func test_transparent_things_never_vanish(method):
 				between("the plain picture", plain.light(x, 90).g, 0.2, 0.8)
 				near("what shows", picture.light(x, 90).g, plain.light(x, 90).g, 0.02)
 			var expected = 9 if blurs and method == TiltShiftCamera.BLUR_METHOD_COMPOSITOR else 0
-			near("the edge, %s, MSAA %d" % [blurs, msaa], picture.radius_at(Vector2i(32, 90)), expected, 1)
+			near(
+				"the edge, %s, MSAA %d" % [blurs, msaa],
+				picture.radius_at(Vector2i(32, 90)),
+				expected,
+				1
+			)
 
 
 func test_opaque_things_blur_before_sharp_transparents(method):
@@ -154,13 +197,24 @@ func test_opaque_things_blur_before_sharp_transparents(method):
 func test_labels_at_the_focus_stay_readable(method):
 	camera = add_tilt_shift(method)
 	wall(30, Color(0.1, 0.1, 0.3))
-	var label = add(Label3D.new(), {text = "Shop", pixel_size = 0.06, position = Vector3(-3, 0, -10), rotation = Vector3.UP})
+	var label = add(
+		Label3D.new(),
+		{text = "Shop", pixel_size = 0.06, position = Vector3(-3, 0, -10), rotation = Vector3.UP}
+	)
 	label.billboard = BaseMaterial3D.BILLBOARD_ENABLED
-	add(Sprite3D.new(), {texture = Props.checker_texture(), pixel_size = 0.2, position = Vector3(4, 0, -10)})
+	add(
+		Sprite3D.new(),
+		{texture = Props.checker_texture(), pixel_size = 0.2, position = Vector3(4, 0, -10)}
+	)
 	for text in ["Shop", "Inn"]:
 		label.text = text
 		var picture = await shoot()
 		var plain = await _unblurred()
 		for area in [Rect2i(55, 70, 100, 40), Rect2i(205, 60, 65, 60)]:
 			between("how much there is to read", plain.share_lit(area), 0.05, 0.6)
-			near("what can be read of " + text, picture.share_lit(area) / plain.share_lit(area), 1, 0.08)
+			near(
+				"what can be read of " + text,
+				picture.share_lit(area) / plain.share_lit(area),
+				1,
+				0.08
+			)

@@ -49,14 +49,21 @@ func test_screen(method):
 
 
 func test_tower_is_sharp_from_foot_to_roof(method):
-	camera = add_tilt_shift(method, {focal_point = Vector3(0, 10, 0), position = Vector3(0, 30, 25)})
+	camera = add_tilt_shift(
+		method, {focal_point = Vector3(0, 10, 0), position = Vector3(0, 30, 25)}
+	)
 	camera.look_at(camera.focal_point)
-	add(MeshInstance3D.new(), {mesh = Props.box(Vector3(40, 40, 1), Props.stripes()), position = Vector3(0, 5, -0.5)})
+	add(
+		MeshInstance3D.new(),
+		{mesh = Props.box(Vector3(40, 40, 1), Props.stripes()), position = Vector3(0, 5, -0.5)}
+	)
 	for bias in [1, 0]:
 		camera.vertical_bias = bias
 		var picture = await shoot()
 		for height in [-2, 19]:
-			var radius = _check_point("bias %d, %d m up" % [bias, height], picture, Vector3(0, height, 0))
+			var radius = _check_point(
+				"bias %d, %d m up" % [bias, height], picture, Vector3(0, height, 0)
+			)
 			between("the prediction", radius, 3 * bias, 9.01 * bias)
 
 
@@ -64,19 +71,29 @@ func test_top_down_blurs_by_height(method):
 	camera = add_tilt_shift(method, {focal_point = Vector3.ZERO, position = Vector3(0, 30, 0)})
 	camera.rotation.x = -PI / 2
 	for step in [[0, 0], [4, 6.75], [-6, 4.5]]:
-		near("the prediction", await _check_wall("top-down", 30 - step[0], Vector2i(96, 40)), step[1], 0.01)
+		near(
+			"the prediction",
+			await _check_wall("top-down", 30 - step[0], Vector2i(96, 40)),
+			step[1],
+			0.01
+		)
 
 
 func test_canyon_walls_blur_at_the_sides(method):
 	camera = add_tilt_shift(method, {focal_point = Vector3(0, 0, -20), near_transition = 14})
 	for side in [-4.5, 4.5]:
-		add(MeshInstance3D.new(), {mesh = Props.box(Vector3(1, 60, 60), Props.stripes()), position = Vector3.RIGHT * side})
+		add(
+			MeshInstance3D.new(),
+			{mesh = Props.box(Vector3(1, 60, 60), Props.stripes()), position = Vector3.RIGHT * side}
+		)
 	wall(20, Props.stripes())
 	var picture = await shoot()
 	near("the middle", check_radius("middle", picture, MIDDLE, camera.focal_point), 0, 0)
 	for x in [32, 288]:
 		var ray = camera.project_ray_normal(Vector2(x, 90))
-		between("a side", check_radius("side", picture, Vector2i(x, 90), ray * 4 / absf(ray.x)), 7, 9)
+		between(
+			"a side", check_radius("side", picture, Vector2i(x, 90), ray * 4 / absf(ray.x)), 7, 9
+		)
 
 
 func test_same_share_at_any_size_scale_and_quality(method):
@@ -92,15 +109,29 @@ func test_same_share_at_any_size_scale_and_quality(method):
 func test_projections(method):
 	for lens in [
 		{projection = Camera3D.PROJECTION_ORTHOGONAL, size = 9, far = 100},
-		{projection = Camera3D.PROJECTION_ORTHOGONAL, size = 9, far = 100, blur_model = 1, lens_f_stop = 0.3},
-		{projection = Camera3D.PROJECTION_FRUSTUM, size = 0.05, frustum_offset = Vector2(0.01, 0.01)},
+		{
+			projection = Camera3D.PROJECTION_ORTHOGONAL,
+			size = 9,
+			far = 100,
+			blur_model = 1,
+			lens_f_stop = 0.3
+		},
+		{
+			projection = Camera3D.PROJECTION_FRUSTUM,
+			size = 0.05,
+			frustum_offset = Vector2(0.01, 0.01)
+		},
 		{keep_aspect = Camera3D.KEEP_WIDTH, fov = 80, h_offset = 2, v_offset = -1},
 	]:
 		camera = add_tilt_shift(method, lens.merged({plane_tilt = 0.6, plane_swing = 0.4}))
-		var striped = add(MeshInstance3D.new(), {mesh = Props.box(Vector3(99, 99, 0.01), Props.stripes())})
+		var striped = add(
+			MeshInstance3D.new(), {mesh = Props.box(Vector3(99, 99, 0.01), Props.stripes())}
+		)
 		var plane = camera.get_focal_plane()
 		for behind in [0, 6]:
-			striped.transform = Transform3D(Basis.looking_at(plane.normal), plane.get_center() + plane.normal * behind)
+			striped.transform = Transform3D(
+				Basis.looking_at(plane.normal), plane.get_center() + plane.normal * behind
+			)
 			var radius = check_radius(str(lens), await shoot(), Vector2i(96, 50), striped.position)
 			between("the prediction", radius, behind / 3.0, behind * 1.5 + 1e-3)
 		striped.free()

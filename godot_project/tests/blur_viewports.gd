@@ -2,7 +2,9 @@ extends "suite.gd"
 ## The blur beside the engine's other features.
 
 const MIDDLE = Vector2i(160, 90)
-const COLORS = [Color(0.08, 0.05, 0.1), Color(0.7, 0.3, 0.15), Color(0.3, 0.55, 0.8), Color(0.85, 0.85, 0.8)]
+const COLORS = [
+	Color(0.08, 0.05, 0.1), Color(0.7, 0.3, 0.15), Color(0.3, 0.55, 0.8), Color(0.85, 0.85, 0.8)
+]
 
 
 class Counter:
@@ -42,10 +44,25 @@ func _check_stage(what, settling = 0):
 	camera.effect_enabled = true
 	await frames(settling)
 	var picture = await shoot()
-	between(what + ": the radius", picture.radius_at(Vector2i(160, 25)) - plain.radius_at(Vector2i(160, 25)), 6, 11)
+	between(
+		what + ": the radius",
+		picture.radius_at(Vector2i(160, 25)) - plain.radius_at(Vector2i(160, 25)),
+		6,
+		11
+	)
 	for at in COLORS.size():
-		between("%s: flat colour %d" % [what, at], picture.difference(plain, Rect2i(at * 80 + 30, 85, 20, 10)), 0, 2)
-		between("%s: sharp colour %d" % [what, at], picture.difference(plain, Rect2i(at * 80 + 30, 150, 20, 10)), 0, 1)
+		between(
+			"%s: flat colour %d" % [what, at],
+			picture.difference(plain, Rect2i(at * 80 + 30, 85, 20, 10)),
+			0,
+			2
+		)
+		between(
+			"%s: sharp colour %d" % [what, at],
+			picture.difference(plain, Rect2i(at * 80 + 30, 150, 20, 10)),
+			0,
+			1
+		)
 
 
 func test_each_tonemapper(method):
@@ -53,7 +70,10 @@ func test_each_tonemapper(method):
 	environment.tonemap_exposure = 1.5
 	for white in [1, 4]:
 		for mapper in 5:
-			Props.make(environment, {tonemap_mode = mapper, tonemap_white = white, tonemap_agx_white = 4 * white})
+			Props.make(
+				environment,
+				{tonemap_mode = mapper, tonemap_white = white, tonemap_agx_white = 4 * white}
+			)
 			await _check_stage("tonemapper %d, white %d" % [mapper, white])
 
 
@@ -62,7 +82,9 @@ func test_environment_effects(method):
 	Props.make(environment, {tonemap_mode = Environment.TONE_MAPPER_FILMIC, tonemap_exposure = 1.5})
 	environment.fog_light_color = Color(0.3, 0.3, 0.3)
 	var effects = ["glow_enabled", "fog_enabled", "adjustment_enabled"]
-	effects += {forward_plus = ["ssr_enabled", "ssao_enabled"], mobile = []}.get(renderer, ["ssao_enabled"])
+	effects += {forward_plus = ["ssr_enabled", "ssao_enabled"], mobile = []}.get(
+		renderer, ["ssao_enabled"]
+	)
 	for effect in effects:
 		environment.set(effect, true)
 		await _check_stage(effect)
@@ -74,7 +96,10 @@ func test_antialiasing_and_scaling(method):
 	environment.tonemap_mode = Environment.TONE_MAPPER_ACES
 	var settings = [{msaa_3d = Viewport.MSAA_4X}, {scaling_3d_scale = 0.5}]
 	if renderer == "forward_plus":
-		settings += [{use_taa = true}, {scaling_3d_scale = 0.5, scaling_3d_mode = Viewport.SCALING_3D_MODE_FSR2}]
+		settings += [
+			{use_taa = true},
+			{scaling_3d_scale = 0.5, scaling_3d_mode = Viewport.SCALING_3D_MODE_FSR2}
+		]
 	for setting in settings:
 		var before = {}
 		for property in setting:
@@ -115,11 +140,19 @@ func test_split_screen(method):
 
 
 func test_users_effects_still_run(method):
-	camera = add_tilt_shift(method, {focus_mode = TiltShiftCamera.FOCUS_MODE_AUTO, blur_model = TiltShiftCamera.BLUR_MODEL_SCREEN})
+	camera = add_tilt_shift(
+		method,
+		{
+			focus_mode = TiltShiftCamera.FOCUS_MODE_AUTO,
+			blur_model = TiltShiftCamera.BLUR_MODEL_SCREEN
+		}
+	)
 	wall(30, Props.stripes())
 	for holder in [add(WorldEnvironment.new(), {environment = environment}), camera]:
 		var counter = Counter.new()
-		holder.compositor = Props.make(Compositor.new(), {compositor_effects = [counter] as Array[CompositorEffect]})
+		holder.compositor = Props.make(
+			Compositor.new(), {compositor_effects = [counter] as Array[CompositorEffect]}
+		)
 		near("the blur", (await shoot()).radius_at(Vector2i(160, 10)), 9, 1)
 		near("its calls", counter.calls, 0 if on_gl else 1, 0)
 		camera.effect_enabled = false
@@ -132,7 +165,14 @@ func test_users_effects_still_run(method):
 func test_resizing_every_frame(method):
 	camera = add_tilt_shift(method, {blur_size = 0.1})
 	wall(30, Color(0.5, 0.8, 0.5))
-	for size in [Vector2i(1, 1), Vector2i(2, 2), Vector2i(3, 5), Vector2i(33, 31), Vector2i(257, 65), Vector2i(9, 201)]:
+	for size in [
+		Vector2i(1, 1),
+		Vector2i(2, 2),
+		Vector2i(3, 5),
+		Vector2i(33, 31),
+		Vector2i(257, 65),
+		Vector2i(9, 201)
+	]:
 		view.size = size
 		camera.blur_quality = (camera.blur_quality + 1) % 3
 		near("at %s" % size, (await shoot()).mean().g, 0.604, 0.02)

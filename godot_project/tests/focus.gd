@@ -56,13 +56,21 @@ func test_autofocus_holds_over_sky_and_wires(method):
 
 
 func test_distance_rides_with_the_camera():
-	camera = add_tilt_shift(0, {focus_mode = TiltShiftCamera.FOCUS_MODE_DISTANCE, focus_distance = 7, focus_smoothing = 5})
+	camera = add_tilt_shift(
+		0,
+		{focus_mode = TiltShiftCamera.FOCUS_MODE_DISTANCE, focus_distance = 7, focus_smoothing = 5}
+	)
 	await frames(2)
 	Props.make(camera, {position = Vector3(3, 4, 5), rotation = Vector3(0, PI / 2, 0)})
 	await frames(2)
 	near("the focus", camera.get_current_focal_point().distance_to(Vector3(-4, 4, 5)), 0, 1e-3)
 	camera.focal_point = Vector3.ONE
-	near("assigning the point selects its mode", camera.focus_mode, TiltShiftCamera.FOCUS_MODE_POINT, 0)
+	near(
+		"assigning the point selects its mode",
+		camera.focus_mode,
+		TiltShiftCamera.FOCUS_MODE_POINT,
+		0
+	)
 
 
 func test_smoothing_snapping_and_settling():
@@ -86,33 +94,70 @@ func test_smoothing_snapping_and_settling():
 
 func test_targets_stay_sharp(method):
 	camera = add_tilt_shift(method, {near_range = 0.1, far_range = 0.1})
-	var cards = [card(Rect2(0, 100, 64, 80), 5, Props.stripes()), card(Rect2(256, 100, 64, 80), 20, Props.stripes())]
+	var cards = [
+		card(Rect2(0, 100, 64, 80), 5, Props.stripes()),
+		card(Rect2(256, 100, 64, 80), 20, Props.stripes())
+	]
 	camera.focus_targets = cards
 	for keeps in [false, true]:
 		camera.focus_keep_targets_sharp = keeps
 		var picture = await shoot()
 		for x in [32, 288]:
-			between("keeping %s" % keeps, picture.radius_at(Vector2i(x, 140), 16), -0.01 if keeps else 5.0, 0.01 if keeps else 10.0)
+			between(
+				"keeping %s" % keeps,
+				picture.radius_at(Vector2i(x, 140), 16),
+				-0.01 if keeps else 5.0,
+				0.01 if keeps else 10.0
+			)
 
 
 func test_planes():
-	camera = add_tilt_shift(0, {focus_keep_targets_sharp = false, focal_point = Vector3(10, -10, -10)})
-	for step in [[0, Vector3.FORWARD], [1, Vector3(1, -1, -1).normalized()], [2, Vector3.DOWN], [3, Vector3.FORWARD]]:
+	camera = add_tilt_shift(
+		0, {focus_keep_targets_sharp = false, focal_point = Vector3(10, -10, -10)}
+	)
+	for step in [
+		[0, Vector3.FORWARD],
+		[1, Vector3(1, -1, -1).normalized()],
+		[2, Vector3.DOWN],
+		[3, Vector3.FORWARD]
+	]:
 		camera.plane_alignment = step[0]
-		near("alignment %d" % step[0], camera.get_focal_plane().normal.distance_to(step[1]), 0, 1e-4)
-		near("the focal point is on it", camera.get_focal_plane().distance_to(camera.focal_point), 0, 1e-4)
+		near(
+			"alignment %d" % step[0], camera.get_focal_plane().normal.distance_to(step[1]), 0, 1e-4
+		)
+		near(
+			"the focal point is on it",
+			camera.get_focal_plane().distance_to(camera.focal_point),
+			0,
+			1e-4
+		)
 	camera.blur_model = TiltShiftCamera.BLUR_MODEL_LENS
 	for at in [Vector3(-2, -1, -5), Vector3(6, 1, -30), Vector3(2, 0, -17.5), Vector3(-3, 4, -12)]:
 		camera.focus_targets.append(add(Node3D.new(), {position = at}))
 		for target in camera.focus_targets:
-			near("one of %d targets" % camera.focus_targets.size(), camera.get_blur_at(target.position), 0, 1e-5)
+			near(
+				"one of %d targets" % camera.focus_targets.size(),
+				camera.get_blur_at(target.position),
+				0,
+				1e-5
+			)
 
 
 func test_degenerate_planes_are_defined():
 	camera = add_tilt_shift(0, {focal_point = Vector3(0, 0, 5)})
 	near("behind the camera", camera.get_focal_plane().d, camera.near, 1e-5)
-	Props.make(camera, {position = Vector3.UP * 9, rotation = Vector3(-PI / 2, 0, 0), focal_point = Vector3.ZERO, vertical_bias = 0})
-	near("upright, from above", camera.get_focal_plane().normal.distance_to(Vector3.FORWARD), 0, 1e-3)
+	Props.make(
+		camera,
+		{
+			position = Vector3.UP * 9,
+			rotation = Vector3(-PI / 2, 0, 0),
+			focal_point = Vector3.ZERO,
+			vertical_bias = 0
+		}
+	)
+	near(
+		"upright, from above", camera.get_focal_plane().normal.distance_to(Vector3.FORWARD), 0, 1e-3
+	)
 
 
 func test_sharp_on_every_frame_of_interpolated_motion(method):
@@ -136,7 +181,11 @@ func test_tweening_compiles_and_allocates_nothing(method):
 	camera = add_tilt_shift(method, {focus_mode = TiltShiftCamera.FOCUS_MODE_DISTANCE})
 	wall(30, Props.stripes())
 	await frames(6)
-	var counters = [Performance.RENDER_VIDEO_MEM_USED, Performance.PIPELINE_COMPILATIONS_DRAW, Performance.PIPELINE_COMPILATIONS_SURFACE]
+	var counters = [
+		Performance.RENDER_VIDEO_MEM_USED,
+		Performance.PIPELINE_COMPILATIONS_DRAW,
+		Performance.PIPELINE_COMPILATIONS_SURFACE
+	]
 	var before = counters.map(Performance.get_monitor)
 	var cached = DirAccess.get_files_at("user://shader_cache/diorama") if method == 1 else null
 	var tween = create_tween().set_parallel()
@@ -147,4 +196,7 @@ func test_tweening_compiles_and_allocates_nothing(method):
 	await frames(2)
 	near("a tweened value", camera.bokeh_softness, 0.04, 1e-6)
 	holds("the counters %s" % [before], counters.map(Performance.get_monitor) == before)
-	holds("no new pass", cached == null or DirAccess.get_files_at("user://shader_cache/diorama") == cached)
+	holds(
+		"no new pass",
+		cached == null or DirAccess.get_files_at("user://shader_cache/diorama") == cached
+	)

@@ -85,7 +85,9 @@ func test_timed_fades_tell_chunks_apart():
 func test_raw_rids():
 	var multimesh = Props.forest(Props.tree())
 	var instance = RenderingServer.instance_create2(multimesh.get_rid(), view.world_3d.scenario)
-	RenderingServer.instance_geometry_set_material_override(instance, foliage.make_material(_white, multimesh.mesh).get_rid())
+	RenderingServer.instance_geometry_set_material_override(
+		instance, foliage.make_material(_white, multimesh.mesh).get_rid()
+	)
 	check_tree("in its first frame", await shoot(), 0.5)
 	_white.albedo_color = Color.GREEN
 	foliage.fade_start_distance = 2
@@ -107,5 +109,10 @@ func test_a_thousand_chunks_share_one_shader():
 	for at in 1000:
 		_chunk(foliage, mesh, Vector3(at, 0, 50))
 	check_tree("the first", await shoot(), 0.5)
-	between("new objects besides the chunks and their MultiMeshes", Performance.get_monitor(Performance.OBJECT_COUNT) - objects - 2000, -2, 2)
+	between(
+		"new objects besides the chunks and their MultiMeshes",
+		Performance.get_monitor(Performance.OBJECT_COUNT) - objects - 2000,
+		-2,
+		2
+	)
 	near("new resources", Performance.get_monitor(Performance.OBJECT_RESOURCE_COUNT), resources, 0)

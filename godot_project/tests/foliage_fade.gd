@@ -19,16 +19,26 @@ func test_a_tree_fades_as_a_whole_from_the_first_frame():
 func test_measured_bounds_with_default_settings():
 	foliage = add(FadingFoliage.new(), {multimesh = Props.forest(Props.tree())})
 	camera.projection = Camera3D.PROJECTION_PERSPECTIVE
-	for step in [[Vector3(0, 1.7, 1.5), 0], [Vector3(0, 10, 2.4), 0], [Vector3(0, 1.7, 4), 1], [Vector3(0, 15, 0.1), 1]]:
+	for step in [
+		[Vector3(0, 1.7, 1.5), 0],
+		[Vector3(0, 10, 2.4), 0],
+		[Vector3(0, 1.7, 4), 1],
+		[Vector3(0, 15, 0.1), 1]
+	]:
 		camera.look_at_from_position(step[0], Vector3.UP * 8)
 		near("from %s" % step[0], signf((await shoot()).share_lit()), step[1], 0)
 		near("the query", foliage.get_instance_opacity(0), step[1], 0)
 
 
 func test_only_the_near_tree_fades_wherever_the_node_is():
-	var placed = Transform3D(Basis(Vector3.UP, 2).scaled(Vector3.ONE * 2), Vector3(10000, 30, -4000))
+	var placed = Transform3D(
+		Basis(Vector3.UP, 2).scaled(Vector3.ONE * 2), Vector3(10000, 30, -4000)
+	)
 	var feet = [Vector3(9700, 0, -3500), Vector3(9709, 0, -3500)]
-	plant(feet.map(func(foot): return placed.affine_inverse() * Transform3D(Basis(), foot)), {transform = placed})
+	plant(
+		feet.map(func(foot): return placed.affine_inverse() * Transform3D(Basis(), foot)),
+		{transform = placed}
+	)
 	camera.position += feet[0]
 	for time in [0, 0.01]:
 		Props.make(foliage, {fade_time = time, fade_start_distance = 1 if time == 0 else 2})
@@ -43,11 +53,25 @@ func test_the_volume_follows_the_instance():
 		[Basis.from_scale(Vector3.ONE * 3), Vector3(0, 6, 6)],
 		[Basis.from_scale(Vector3(-1, 1, 3)), Vector3(0, 6, 6)],
 		[Basis.from_scale(Vector3(3, 1, 1)), Vector3(0, 6, 4)],
-		[Basis(Vector3.BACK, deg_to_rad(77)), Basis(Vector3.BACK, deg_to_rad(77)) * Vector3(0, 9, 4)],
+		[
+			Basis(Vector3.BACK, deg_to_rad(77)),
+			Basis(Vector3.BACK, deg_to_rad(77)) * Vector3(0, 9, 4)
+		],
 	]:
-		plant([Transform3D(step[0], Vector3.ZERO)], {}, Props.tree(Props.unlit(Color.WHITE, {cull_mode = 2}), Props.unlit(Color.GREEN, {cull_mode = 2})))
+		plant(
+			[Transform3D(step[0], Vector3.ZERO)],
+			{},
+			Props.tree(
+				Props.unlit(Color.WHITE, {cull_mode = 2}), Props.unlit(Color.GREEN, {cull_mode = 2})
+			)
+		)
 		camera.position = step[1]
-		near("%s" % step[0], (await shoot()).share_lit() / (await shoot_plain()).share_lit(), 0.5, 0.03)
+		near(
+			"%s" % step[0],
+			(await shoot()).share_lit() / (await shoot_plain()).share_lit(),
+			0.5,
+			0.03
+		)
 		near("the query", foliage.get_instance_opacity(0), 0.5, 1e-3)
 		foliage.free()
 
@@ -55,22 +79,37 @@ func test_the_volume_follows_the_instance():
 func test_shrink_and_flatten():
 	plant()
 	var whole = (await shoot_plain()).share_lit()
-	for step in [[FadingFoliage.FADE_STYLE_SHRINK, 0.25, 0], [FadingFoliage.FADE_STYLE_FLATTEN, 0.5, 1]]:
+	for step in [
+		[FadingFoliage.FADE_STYLE_SHRINK, 0.25, 0], [FadingFoliage.FADE_STYLE_FLATTEN, 0.5, 1]
+	]:
 		foliage.fade_style = step[0]
 		var picture = await shoot()
 		near("the area", picture.share_lit() / whole, step[1], 0.02)
-		near("the crown's edge, half as high", drawn_at(picture, Vector3(1.6, 5, 0), Vector2i(2, 4)), step[2], 0)
+		near(
+			"the crown's edge, half as high",
+			drawn_at(picture, Vector3(1.6, 5, 0), Vector2i(2, 4)),
+			step[2],
+			0
+		)
 		near("the foot", drawn_at(picture, Vector3(0, 1, 0), Vector2i(2, 4)), 1, 0)
 
 
 func test_dither_is_even_steady_and_differs_between_trees():
-	var board = Props.make(QuadMesh.new(), {size = Vector2(8, 12), center_offset = Vector3.UP * 6, material = Props.unlit(Color.WHITE)})
+	var board = Props.make(
+		QuadMesh.new(),
+		{size = Vector2(8, 12), center_offset = Vector3.UP * 6, material = Props.unlit(Color.WHITE)}
+	)
 	plant([Vector3.ZERO], {}, board)
 	var picture = await shoot()
 	for x in range(120, 200, 8):
 		near("a small patch", picture.share_lit(Rect2i(x, 64, 8, 8)), 0.5, 0.04)
 	camera.position.y += 0.3
-	near("after the camera moves", (await shoot()).difference(picture, Rect2i(120, 40, 80, 100)), 0, 0)
+	near(
+		"after the camera moves",
+		(await shoot()).difference(picture, Rect2i(120, 40, 80, 100)),
+		0,
+		0
+	)
 	foliage.multimesh = Props.forest(board, [Vector3.ZERO, Vector3(0, 0, -0.001)])
 	near("two in line", (await shoot()).share_lit(Rect2i(120, 40, 80, 100)), 0.75, 0.04)
 	if renderer == "forward_plus":
@@ -98,7 +137,12 @@ func test_reveal_targets():
 	foliage.reveal_targets = [player]
 	for step in [[0, 0], [2.44, 0.47], [4, 1]]:
 		player.position.x = step[0]
-		near("in perspective", drawn_at(await shoot(), Vector3.UP * 10, Vector2i(12, 12)), step[1], 0.05)
+		near(
+			"in perspective",
+			drawn_at(await shoot(), Vector3.UP * 10, Vector2i(12, 12)),
+			step[1],
+			0.05
+		)
 		near("the query", foliage.get_instance_opacity(0), step[1], 0.05)
 
 
@@ -124,7 +168,10 @@ func test_shadows():
 	for light in [
 		Props.make(DirectionalLight3D.new(), shining),
 		Props.make(OmniLight3D.new(), shining.merged({omni_range = 40, omni_attenuation = 0})),
-		Props.make(SpotLight3D.new(), shining.merged({spot_range = 40, spot_attenuation = 0, spot_angle = 60})),
+		Props.make(
+			SpotLight3D.new(),
+			shining.merged({spot_range = 40, spot_attenuation = 0, spot_angle = 60})
+		),
 	]:
 		add(light)
 		await frames(2)
@@ -145,6 +192,13 @@ func test_shadows():
 			await quarter_second()
 			for frame in 20:
 				await frames(1)
-				near("shadow draws at rest", view.get_render_info(Viewport.RENDER_INFO_TYPE_SHADOW, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME), 0, 0)
+				near(
+					"shadow draws at rest",
+					view.get_render_info(
+						Viewport.RENDER_INFO_TYPE_SHADOW, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME
+					),
+					0,
+					0
+				)
 		light.free()
 		foliage.free()

@@ -1,7 +1,7 @@
 extends "foliage_suite.gd"
 ## The user's own materials are kept, followed and never changed.
 
-const GLOW = "void fragment() { ALBEDO = vec3(0.0); EMISSION = vec3(0.2, 0.9, 0.3) * (0.5 + UV.x * 0.5); }\n"
+const GLOW = "void fragment() { EMISSION = vec3(0.2, 0.9, 0.3) * (0.5 + UV.x * 0.5); }\n"
 const SWAY = "void vertex() { VERTEX.x += sin(VERTEX.y); }\n"
 
 
@@ -22,14 +22,29 @@ func _red_at(picture, height):
 
 func test_stock_materials_on_two_surfaces():
 	var checker = Props.checker_texture()
-	var bark = Props.make(ORMMaterial3D.new(), {albedo_texture = checker, orm_texture = checker, uv1_triplanar = true})
+	var bark = Props.make(
+		ORMMaterial3D.new(), {albedo_texture = checker, orm_texture = checker, uv1_triplanar = true}
+	)
 	Props.make(bark, {normal_enabled = true, normal_texture = checker})
-	var leaves = Props.make(StandardMaterial3D.new(), {albedo_texture = checker, transparency = BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR})
-	leaves.next_pass = Props.unlit(Color.RED, {grow = true, grow_amount = 0.2, cull_mode = BaseMaterial3D.CULL_FRONT})
+	var leaves = Props.make(
+		StandardMaterial3D.new(),
+		{albedo_texture = checker, transparency = BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR}
+	)
+	leaves.next_pass = Props.unlit(
+		Color.RED, {grow = true, grow_amount = 0.2, cull_mode = BaseMaterial3D.CULL_FRONT}
+	)
 	plant([Vector3.ZERO], {}, Props.tree(bark, leaves))
 	await check_like_plain("bark and leaves", [0, 1])
-	Props.make(leaves, {transparency = BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS, billboard_mode = BaseMaterial3D.BILLBOARD_FIXED_Y})
-	foliage.material_overlay = Props.unlit(Color(0, 0, 1, 0.3), {transparency = BaseMaterial3D.TRANSPARENCY_ALPHA})
+	Props.make(
+		leaves,
+		{
+			transparency = BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS,
+			billboard_mode = BaseMaterial3D.BILLBOARD_FIXED_Y
+		}
+	)
+	foliage.material_overlay = Props.unlit(
+		Color(0, 0, 1, 0.3), {transparency = BaseMaterial3D.TRANSPARENCY_ALPHA}
+	)
 	foliage.refresh()
 	await check_like_plain("pre-pass, billboard and overlay")
 	_plant_with(null)
@@ -42,11 +57,26 @@ func test_shaders_as_people_write_them():
 		"no fragment()": SWAY,
 		"fragment() first": GLOW + SWAY,
 		"world coordinates": "render_mode world_vertex_coords;\n" + SWAY + GLOW,
-		"its own transform": "render_mode skip_vertex_transform;\nvoid vertex() { VERTEX = (MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz; }\n" + GLOW,
-		"POSITION": "void vertex() { POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0); }\n" + GLOW,
+		"its own transform":
+		(
+			"render_mode skip_vertex_transform;\n"
+			+ "void vertex() { VERTEX = (MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz; }\n"
+			+ GLOW
+		),
+		"POSITION":
+		(
+			"void vertex() { POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0); }\n"
+			+ GLOW
+		),
 		"an include": '#include "res://tests/fixtures/wind.gdshaderinc"\n' + GLOW,
-		"clashing names": "uniform float diorama_shape = 1.0; uniform float height; const float up = 1.0; varying float diorama_fade;\n" + GLOW,
-		"an instance uniform": "instance uniform float shift;\nvoid vertex() { VERTEX.x += shift; }\n" + GLOW,
+		"clashing names":
+		(
+			"uniform float diorama_shape = 1.0; uniform float height; const float up = 1.0;"
+			+ "varying float diorama_fade;\n"
+			+ GLOW
+		),
+		"an instance uniform":
+		"instance uniform float shift;\nvoid vertex() { VERTEX.x += shift; }\n" + GLOW,
 	}
 	for what in shaders:
 		_plant_with(Props.shaded_by(shaders[what]))
@@ -57,7 +87,9 @@ func test_shaders_as_people_write_them():
 func test_a_shader_saved_on_windows():
 	var text = "// } void vertex() {\nshader_type\tspatial ;\n" + SWAY.replace("(", " ( ") + GLOW
 	var file = FileAccess.open("user://windows.gdshader", FileAccess.WRITE)
-	file.store_buffer(PackedByteArray([0xEF, 0xBB, 0xBF]) + text.replace("\n", "\r\n").to_utf8_buffer())
+	file.store_buffer(
+		PackedByteArray([0xEF, 0xBB, 0xBF]) + text.replace("\n", "\r\n").to_utf8_buffer()
+	)
 	file.close()
 	_plant_with(Props.make(ShaderMaterial.new(), {shader = load("user://windows.gdshader")}))
 	await check_like_plain("CRLF and a BOM")
@@ -74,14 +106,20 @@ func test_a_visual_shader():
 
 
 func test_a_shader_wired_by_hand():
-	_plant_with(Props.make(ShaderMaterial.new(), {shader = load("res://tests/fixtures/wired_by_hand.gdshader")}))
+	_plant_with(
+		Props.make(
+			ShaderMaterial.new(), {shader = load("res://tests/fixtures/wired_by_hand.gdshader")}
+		)
+	)
 	check_tree("by the include", await shoot(), 0.5)
 	await check_like_plain("the include", [0, 1])
 
 
 func test_edits_are_followed():
 	var stock = Props.unlit(Color.GREEN)
-	var custom = Props.shaded_by("render_mode unshaded; uniform float red; void fragment() { ALBEDO = vec3(red, 1.0, 0.0); }")
+	var custom = Props.shaded_by(
+		"render_mode unshaded; uniform float red; void fragment() { ALBEDO = vec3(red, 1.0, 0.0); }"
+	)
 	plant([Vector3.ZERO], {fade_near_camera = false}, Props.tree(stock, custom))
 	await shoot()
 	stock.albedo_color = Color.YELLOW
@@ -92,7 +130,15 @@ func test_edits_are_followed():
 	near("a uniform", _red_at(picture, 10), 1, 0.01)
 	custom.set_shader_parameter("red", 0.0)
 	near("an animated uniform, at once", _red_at(await shoot(), 10), 0, 0.01)
-	Props.make(stock, {vertex_color_use_as_albedo = true, grow = true, grow_amount = 0.1, albedo_texture = Props.checker_texture()})
+	Props.make(
+		stock,
+		{
+			vertex_color_use_as_albedo = true,
+			grow = true,
+			grow_amount = 0.1,
+			albedo_texture = Props.checker_texture()
+		}
+	)
 	custom.shader.code = custom.shader.code.replace("red, 1.0, 0.0", "red, 1.0, 1.0")
 	await quarter_second()
 	between("a feature and a shader", (await shoot()).difference(await shoot_plain()), 0, 1)
@@ -125,7 +171,9 @@ func test_swaps_show_in_the_next_frame():
 func test_a_shared_multimesh_leaves_the_other_node_alone():
 	plant()
 	await shoot()
-	var other = add(MultiMeshInstance3D.new(), {multimesh = foliage.multimesh, position = Vector3(0, 0, 1)})
+	var other = add(
+		MultiMeshInstance3D.new(), {multimesh = foliage.multimesh, position = Vector3(0, 0, 1)}
+	)
 	other.layers = 2
 	for step in [[1, 0.5], [2, 1]]:
 		camera.cull_mask = step[0]
@@ -147,13 +195,18 @@ func test_disabling_or_removing_restores_everything():
 	foliage.fade_enabled = true
 	check_tree("enabled", await shoot(), 0.5)
 	foliage.free()
-	holds("the server's mesh", RenderingServer.multimesh_get_mesh(multimesh.get_rid()) == multimesh.mesh.get_rid())
+	holds(
+		"the server's mesh",
+		RenderingServer.multimesh_get_mesh(multimesh.get_rid()) == multimesh.mesh.get_rid()
+	)
 	near("listeners on the mesh", multimesh.mesh.changed.get_connections().size(), 0, 0)
 
 
 func test_what_cannot_fade_stays_with_one_warning():
 	expect("over 1 MB")
-	var huge = Props.shaded_by("render_mode unshaded;" + "\n".repeat(1000000) + "void fragment() { ALBEDO = vec3(1.0); }")
+	var huge = Props.shaded_by(
+		"render_mode unshaded;" + "\n".repeat(1000000) + "void fragment() { ALBEDO = vec3(1.0); }"
+	)
 	plant([Vector3.ZERO], {}, Props.tree(huge))
 	await quarter_second()
 	await quarter_second()

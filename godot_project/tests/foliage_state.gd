@@ -3,7 +3,12 @@ extends "foliage_suite.gd"
 
 
 func _zone(at, properties = {}):
-	return add(FoliageFadeZone.new(), {position = at, radius = 1, falloff = 2, style = FoliageFadeZone.STYLE_DITHER}.merged(properties, true))
+	return add(
+		FoliageFadeZone.new(),
+		{position = at, radius = 1, falloff = 2, style = FoliageFadeZone.STYLE_DITHER}.merged(
+			properties, true
+		)
+	)
 
 
 func test_a_timed_fade_finishes():
@@ -30,7 +35,9 @@ func test_timed_fades_follow_moved_instances():
 	foliage.multimesh.set_instance_transform(0, Transform3D())
 	await quarter_second()
 	check_tree("after a poll", await shoot(), 0)
-	foliage.multimesh = Props.forest(foliage.multimesh.mesh, [Vector3(9, 0, 0), Vector3(-9, 0, 0), Vector3(7, 0, 0)])
+	foliage.multimesh = Props.forest(
+		foliage.multimesh.mesh, [Vector3(9, 0, 0), Vector3(-9, 0, 0), Vector3(7, 0, 0)]
+	)
 	await frames(2)
 	foliage.multimesh.set_instance_transform(2, Transform3D())
 	foliage.refresh()
@@ -43,7 +50,10 @@ func test_hiding_in_a_large_forest():
 	places.fill(Vector3(0, -500, 0))
 	places[5] = Vector3(-5, 0, 0)
 	places[39999] = Vector3(5, 0, 0)
-	var board = Props.make(QuadMesh.new(), {size = Vector2(2, 12), center_offset = Vector3.UP * 6, material = Props.unlit(Color.WHITE)})
+	var board = Props.make(
+		QuadMesh.new(),
+		{size = Vector2(2, 12), center_offset = Vector3.UP * 6, material = Props.unlit(Color.WHITE)}
+	)
 	plant(places, {fade_near_camera = false, fade_min_opacity = 0.5}, board)
 	for index in [5, 39999]:
 		foliage.set_instance_hidden(index, true)
@@ -80,7 +90,14 @@ func test_zones():
 
 func test_past_the_limit_the_nearest_zones_win():
 	var feet = range(40).map(func(at): return Vector3(at * 0.6 - 12, 0, -at * 2))
-	var post = Props.make(QuadMesh.new(), {size = Vector2(0.5, 12), center_offset = Vector3.UP * 6, material = Props.unlit(Color.WHITE)})
+	var post = Props.make(
+		QuadMesh.new(),
+		{
+			size = Vector2(0.5, 12),
+			center_offset = Vector3.UP * 6,
+			material = Props.unlit(Color.WHITE)
+		}
+	)
 	plant(feet, {fade_near_camera = false}, post)
 	expect("40 zones reach")
 	for at in range(39, -1, -1):
@@ -88,4 +105,9 @@ func test_past_the_limit_the_nearest_zones_win():
 	await frames(3)
 	var picture = await shoot()
 	for at in 40:
-		near("tree %d" % at, drawn_at(picture, feet[at] + Vector3.UP * 6, Vector2i(1, 4)), 0 if at < 32 else 1, 0)
+		near(
+			"tree %d" % at,
+			drawn_at(picture, feet[at] + Vector3.UP * 6, Vector2i(1, 4)),
+			0 if at < 32 else 1,
+			0
+		)

@@ -2,7 +2,8 @@ extends "suite.gd"
 ## What the foliage suites share. The camera has a wide orthographic view, so that it sees the whole
 ## of a tree however close it stands.
 
-## A cylinder 1 m in radius that is gone within 2 m of its axis, half there at 4 m, and whole at 6 m.
+## A cylinder 1 m in radius that is gone within 2 m of its axis, half there at 4 m, and whole at 6
+## m.
 const SLIM = {
 	bounds_mode = 1,
 	bounds_height = 12,
@@ -23,11 +24,18 @@ func _init():
 
 
 func add_eye(parent, at = Vector3(0, 6, 4)):
-	return add(Camera3D.new(), {projection = Camera3D.PROJECTION_ORTHOGONAL, size = 15, far = 100, position = at}, parent)
+	return add(
+		Camera3D.new(),
+		{projection = Camera3D.PROJECTION_ORTHOGONAL, size = 15, far = 100, position = at},
+		parent
+	)
 
 
 func plant(places = [Vector3.ZERO], properties = {}, mesh = Props.tree()):
-	foliage = add(FadingFoliage.new(), SLIM.merged({multimesh = Props.forest(mesh, places)}).merged(properties, true))
+	foliage = add(
+		FadingFoliage.new(),
+		SLIM.merged({multimesh = Props.forest(mesh, places)}).merged(properties, true)
+	)
 	return foliage
 
 
@@ -63,7 +71,22 @@ func check_like_plain(what, styles = [FadingFoliage.FADE_STYLE_DITHER]):
 	for style in styles:
 		Props.make(foliage, {fade_style = style, fade_start_distance = 0, fade_length = 0.1})
 		var picture = await shoot()
-		between(what + ": there is something to see", picture.mean(Rect2i(130, 10, 60, 160)).get_luminance(), 0.002, 1)
-		between(what + ": out of range, style %d" % style, picture.difference(await shoot_plain()), 0, one_step)
+		between(
+			what + ": there is something to see",
+			picture.mean(Rect2i(130, 10, 60, 160)).get_luminance(),
+			0.002,
+			1
+		)
+		between(
+			what + ": out of range, style %d" % style,
+			picture.difference(await shoot_plain()),
+			0,
+			one_step
+		)
 		foliage.fade_start_distance = 50
-		near(what + ": in range, style %d" % style, (await shoot()).mean(Rect2i(130, 10, 60, 140)).get_luminance(), 0, 0)
+		near(
+			what + ": in range, style %d" % style,
+			(await shoot()).mean(Rect2i(130, 10, 60, 140)).get_luminance(),
+			0,
+			0
+		)

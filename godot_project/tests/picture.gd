@@ -12,7 +12,9 @@ func _init(of):
 ## In linear light.
 func light(x, y):
 	var color = image.get_pixel(x, y)
-	var is_linear = image.get_format() in [Image.FORMAT_RGBH, Image.FORMAT_RGBAH, Image.FORMAT_RGBAF]
+	var is_linear = (
+		image.get_format() in [Image.FORMAT_RGBH, Image.FORMAT_RGBAH, Image.FORMAT_RGBAF]
+	)
 	return color if is_linear else color.srgb_to_linear()
 
 

@@ -50,7 +50,9 @@ static func forest(mesh, places = [Vector3.ZERO]):
 	multimesh.instance_count = places.size()
 	for index in places.size():
 		var place = places[index]
-		multimesh.set_instance_transform(index, Transform3D(Basis(), place) if place is Vector3 else place)
+		multimesh.set_instance_transform(
+			index, Transform3D(Basis(), place) if place is Vector3 else place
+		)
 	return multimesh
 
 
@@ -58,6 +60,8 @@ static func checker_texture():
 	var image = Image.create_empty(16, 16, false, Image.FORMAT_RGBA8)
 	for at in 256:
 		var odd = ((at >> 2) ^ (at >> 6)) & 1
-		image.set_pixel(at & 15, at >> 4, Color(0.9, 0.7, 1, 1) if odd else Color(0.3, 0.6, 0.8, 0.2))
+		image.set_pixel(
+			at & 15, at >> 4, Color(0.9, 0.7, 1, 1) if odd else Color(0.3, 0.6, 0.8, 0.2)
+		)
 	image.generate_mipmaps()
 	return ImageTexture.create_from_image(image)

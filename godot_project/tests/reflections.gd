@@ -15,7 +15,13 @@ func _reflection():
 
 func test_a_probe_sees_no_blur(method):
 	camera = add_tilt_shift(method, {current = true})
-	add(MeshInstance3D.new(), {mesh = Props.box(Vector3(10, 30, 1), Props.unlit(Color.WHITE)), position = Vector3(5, 0, 3)})
+	add(
+		MeshInstance3D.new(),
+		{
+			mesh = Props.box(Vector3(10, 30, 1), Props.unlit(Color.WHITE)),
+			position = Vector3(5, 0, 3)
+		}
+	)
 	var picture = await _reflection()
 	camera.effect_enabled = false
 	var plain = await _reflection()

@@ -9,7 +9,10 @@ var _mesh = Props.tree()
 func _usage():
 	await quarter_second()
 	await frames(10)
-	return [Performance.OBJECT_COUNT, Performance.RENDER_VIDEO_MEM_USED, Performance.MEMORY_STATIC].map(Performance.get_monitor)
+	return (
+		[Performance.OBJECT_COUNT, Performance.RENDER_VIDEO_MEM_USED, Performance.MEMORY_STATIC]
+		. map(Performance.get_monitor)
+	)
 
 
 ## Rust's own allocations are outside the engine's count.
@@ -29,12 +32,20 @@ func _soak(one_round):
 	near("objects", after[0], before[0], 0)
 	near("video memory", after[1], before[1], 0)
 	between("the engine's memory, in bytes a round", (after[2] - before[2]) / ROUNDS, -1e9, 100)
-	between("the process's memory, in bytes a round", float(_resident_bytes() - resident) / ROUNDS, -1e9, 20000)
+	between(
+		"the process's memory, in bytes a round",
+		float(_resident_bytes() - resident) / ROUNDS,
+		-1e9,
+		20000
+	)
 
 
 func _camera_round(number):
 	view.size = Vector2i(40 + number % 10, 30)
-	var added = add(TiltShiftCamera.new(), {current = true, blur_method = [0, 2, 3][number % 3], blur_size = 0.1})
+	var added = add(
+		TiltShiftCamera.new(),
+		{current = true, blur_method = [0, 2, 3][number % 3], blur_size = 0.1}
+	)
 	added.blur_quality = (number >> 2) % 3
 	await frames(1)
 	added.reparent(camera)
@@ -48,7 +59,11 @@ func _camera_round(number):
 func _foliage_round(number):
 	plant([Vector3.ZERO], {fade_time = number % 2, fade_style = number % 3}, _mesh)
 	var zone = add(FoliageFadeZone.new(), {}, foliage)
-	add(MultiMeshInstance3D.new(), {multimesh = foliage.multimesh if number % 4 == 0 else Props.forest(_mesh)}, foliage)
+	add(
+		MultiMeshInstance3D.new(),
+		{multimesh = foliage.multimesh if number % 4 == 0 else Props.forest(_mesh)},
+		foliage
+	)
 	foliage.set_instance_hidden(0, true)
 	await frames(1)
 	foliage.reparent(camera)

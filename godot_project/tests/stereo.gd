@@ -10,13 +10,19 @@ func test_both_eyes_blur(method):
 	await frames(2)
 	view.use_xr = true
 	camera = add_tilt_shift(method, {plane_swing = 0.3})
-	var striped = add(MeshInstance3D.new(), {mesh = Props.box(Vector3(300, 300, 0.01), Props.stripes())})
+	var striped = add(
+		MeshInstance3D.new(), {mesh = Props.box(Vector3(300, 300, 0.01), Props.stripes())}
+	)
 	var plane = camera.get_focal_plane()
 	for behind in [0, 6]:
-		striped.transform = Transform3D(Basis.looking_at(plane.normal), plane.get_center() + plane.normal * behind)
+		striped.transform = Transform3D(
+			Basis.looking_at(plane.normal), plane.get_center() + plane.normal * behind
+		)
 		await frames(3)
 		for eye in 2:
-			var picture = Picture.new(RenderingServer.texture_2d_layer_get(view.get_texture().get_rid(), eye))
+			var picture = Picture.new(
+				RenderingServer.texture_2d_layer_get(view.get_texture().get_rid(), eye)
+			)
 			check_radius("eye %d" % eye, picture, Vector2i(160, 90), striped.position)
 	view.use_xr = false
 	interface.uninitialize()

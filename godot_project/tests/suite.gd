@@ -60,8 +60,13 @@ func card(pixels, depth, color_or_material):
 	var high = camera.project_position(pixels.end, depth)
 	var extent = (camera.global_basis.inverse() * (high - low)).abs()
 	var mesh = Props.make(QuadMesh.new(), {size = Vector2(extent.x, extent.y)})
-	mesh.material = Props.unlit(color_or_material) if color_or_material is Color else color_or_material
-	return add(MeshInstance3D.new(), {mesh = mesh, transform = Transform3D(camera.global_basis, (low + high) / 2)})
+	mesh.material = (
+		Props.unlit(color_or_material) if color_or_material is Color else color_or_material
+	)
+	return add(
+		MeshInstance3D.new(),
+		{mesh = mesh, transform = Transform3D(camera.global_basis, (low + high) / 2)}
+	)
 
 
 func wall(depth, color_or_material):

@@ -1,5 +1,6 @@
 extends "suite.gd"
-## Every render path once. It runs in exported games, under the validation layer and with a render thread.
+## Every render path once. It runs in exported games, under the validation layer and with a render
+## thread.
 
 const FAR_AWAY = Vector3(10000, 0, -10000)
 
@@ -9,7 +10,9 @@ func _half_faded(what):
 
 
 func test_blur_far_from_the_origin_while_paused(method):
-	camera = add_tilt_shift(method, {position = FAR_AWAY, focus_mode = TiltShiftCamera.FOCUS_MODE_AUTO})
+	camera = add_tilt_shift(
+		method, {position = FAR_AWAY, focus_mode = TiltShiftCamera.FOCUS_MODE_AUTO}
+	)
 	var striped = wall(20, Props.stripes())
 	card(Rect2(150, 80, 20, 20), 10, Color.RED)
 	add(Label3D.new(), {text = "Hi", position = FAR_AWAY + Vector3(0, -3, -10)})
@@ -20,7 +23,12 @@ func test_blur_far_from_the_origin_while_paused(method):
 		Props.make(camera, {blur_quality = step[0], blur_transparents = step[2]})
 		view.msaa_3d = step[1]
 		await frames(2)
-		near("the prediction", check_radius(str(step), await shoot(), Vector2i(96, 40), striped.position), 8.1, 0.1)
+		near(
+			"the prediction",
+			check_radius(str(step), await shoot(), Vector2i(96, 40), striped.position),
+			8.1,
+			0.1
+		)
 	view.transparent_bg = true
 	await frames(2)
 	check_radius("transparent", await shoot(), Vector2i(96, 40), striped.position)
@@ -35,8 +43,16 @@ func test_layers():
 
 
 func test_foliage_loaded_on_a_thread():
-	var slim = {bounds_mode = 1, bounds_bottom_radius = 1, bounds_top_radius = 1, fade_start_distance = 1, fade_length = 4}
-	var made = Props.make(FadingFoliage.new(), slim.merged({multimesh = Props.forest(Props.tree())}))
+	var slim = {
+		bounds_mode = 1,
+		bounds_bottom_radius = 1,
+		bounds_top_radius = 1,
+		fade_start_distance = 1,
+		fade_length = 4
+	}
+	var made = Props.make(
+		FadingFoliage.new(), slim.merged({multimesh = Props.forest(Props.tree())})
+	)
 	var eye = Props.make(TiltShiftCamera.new(), {position = Vector3(0, 4, 4), blur_size = 0})
 	made.add_child(eye)
 	eye.owner = made
@@ -44,8 +60,13 @@ func test_foliage_loaded_on_a_thread():
 	packed.pack(made)
 	made.free()
 	ResourceSaver.save(packed, "user://threaded.tscn")
-	ResourceLoader.load_threaded_request("user://threaded.tscn", "", true, ResourceLoader.CACHE_MODE_IGNORE)
-	while ResourceLoader.load_threaded_get_status("user://threaded.tscn") == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+	ResourceLoader.load_threaded_request(
+		"user://threaded.tscn", "", true, ResourceLoader.CACHE_MODE_IGNORE
+	)
+	while (
+		ResourceLoader.load_threaded_get_status("user://threaded.tscn")
+		== ResourceLoader.THREAD_LOAD_IN_PROGRESS
+	):
 		await frames(1)
 	var thread = Thread.new()
 	packed = ResourceLoader.load_threaded_get("user://threaded.tscn")
@@ -55,7 +76,9 @@ func test_foliage_loaded_on_a_thread():
 	var foliage = add(thread.wait_to_finish())
 	await frames(2)
 	await _half_faded("stock materials")
-	foliage.material_override = Props.make(ShaderMaterial.new(), {shader = load("res://tests/fixtures/wired_by_hand.gdshader")})
+	foliage.material_override = Props.make(
+		ShaderMaterial.new(), {shader = load("res://tests/fixtures/wired_by_hand.gdshader")}
+	)
 	await frames(2)
 	await _half_faded("the shipped include")
 	foliage.fade_time = 0.01

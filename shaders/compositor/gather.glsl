@@ -18,8 +18,6 @@ layout(set = 0, binding = 2, rgba16f) restrict writeonly uniform image2D cover_i
 // What goes under it where a pixel is out of focus, as square roots in RGB9E5.
 layout(set = 0, binding = 3, r32ui) restrict writeonly uniform uimage2D ground_image;
 
-// Nothing hides anything else within one layer, so the best quality draws each level as two.
-const int PARTS = QUALITY == 2 ? 2 : 1;
 // Halving the picture and enlarging it again blurs as much as a disc of this radius.
 const float HALF_SIZE_BLUR = 2.0;
 // How many texels away a fine texel can reach.
@@ -59,11 +57,15 @@ uint find_layers() {
 	ivec2 last = min(ivec2(gl_WorkGroupID.xy) + reach, tile_count() - 1);
 	for (int y = first.y + int(gl_LocalInvocationID.y); y <= last.y; y += SIDES.y) {
 		for (int x = first.x + int(gl_LocalInvocationID.x); x <= last.x; x += SIDES.x) {
-			uint layers = stored[y * tile_count().x + x].x;
-			float gap = length(vec2(max(abs(ivec2(x, y) - ivec2(gl_WorkGroupID.xy)) - 1, 0) * TILE));
-			uint reaching = gap == 0.0 ? HAS_FOCUS | HAS_SOFT_FOCUS | fine_bit(0) | fine_bit(1) : 0u;
+			uvec2 words = stored[y * tile_count().x + x];
+			uint layers = words.x;
+			ivec2 away = ivec2(x, y) - ivec2(gl_WorkGroupID.xy);
+			float gap = length(vec2(max(abs(away) - 1, 0) * TILE));
+			// A neighbour's finest layers count only along the edges that face this tile.
+			uint reaching = gap == 0.0 ? 15u : 0u;
+			reaching &= (away.x == 0 ? 15u : words.y >> (away.x > 0 ? 0 : 4)) & (away.y == 0 ? 15u : words.y >> (away.y > 0 ? 8 : 12));
 			[[unroll]] for (int level = 0; level <= SPLAT_LEVELS; level++) {
-				reaching |= gap < level_reach(level) ? splat_bit(level, 0) | splat_bit(level, 1) : 0u;
+				reaching |= gap < level_reach(level) ? level_bits(level) : 0u;
 			}
 			atomicOr(layers_in_reach, layers & reaching);
 		}
@@ -237,7 +239,7 @@ void sum_fine(int side, inout vec4 sums[TEXELS]) {
 // Coverage adds up, since two layers are as often parts of one surface as one before the other.
 void put_behind(inout vec4 stack, vec4 layer) {
 	// Overlapping splats sum to a little over or under 1. This keeps solid things solid.
-	float gain = 1.0 + clamp(stack.a + layer.a - 0.93, 0.0, 1.0);
+	float gain = 1.0 + clamp(stack.a + layer.a - 0.95, 0.0, 1.0);
 	stack += layer * min(gain, max(1.0 - stack.a, 0.0) / max(layer.a, 1e-9));
 }
 
@@ -285,8 +287,7 @@ void finish(ivec2 texel, uint layers, vec4 near, vec4 far, Texel own, vec4 hidde
 // The least and the greatest radius in one part of a level.
 vec2 radii_of(int level, int part) {
 	float most = level == SPLAT_LEVELS - 1 ? splat_limit(level) : 1e6;
-	float between = 0.65 * SPLAT_LIMIT * splat_size(level);
-	return PARTS == 1 ? vec2(0.0, most) : (part == 0 ? vec2(0.0, min(between, most)) : vec2(between, most));
+	return part == 0 ? vec2(0.0, min(band_limit(level), most)) : vec2(band_limit(level), most);
 }
 
 void main() {
@@ -307,17 +308,16 @@ void main() {
 	const int PER_SIDE = PARTS * (SPLAT_LEVELS + 1) + 1;
 	[[dont_unroll]] for (int order = 0; order < 2 * PER_SIDE; order++) {
 		int side = order < PER_SIDE ? 0 : 1;
-		// From the focus outward, with the fine layer as -1.
-		int outward = side == 0 ? PER_SIDE - 2 - order : order - PER_SIDE - 1;
-		int level = outward >> (PARTS - 1);
-		if ((layers & (4u << (level * 2 + 2 + side))) == 0u) {
+		int band = side == 0 ? PER_SIDE - 2 - order : order - PER_SIDE - 1;
+		int level = band >> (PARTS - 1);
+		if ((layers & band_bit(band, side)) == 0u) {
 			continue;
 		}
 		vec4 sums[TEXELS];
 		[[unroll]] for (int i = 0; i < TEXELS; i++) {
 			sums[i] = vec4(0.0);
 		}
-		if (level < 0) sum_fine(side, sums); else sum_splats(level, side, radii_of(level, outward & (PARTS - 1)), sums);
+		if (level < 0) sum_fine(side, sums); else sum_splats(level, side, radii_of(level, band & (PARTS - 1)), sums);
 		[[unroll]] for (int i = 0; i < TEXELS; i++) {
 			if (side == 0) put_behind(near[i], sums[i]); else put_behind(far[i], sums[i]);
 		}

@@ -16,6 +16,9 @@ layout(set = 0, binding = 3, rgba16f) restrict writeonly uniform image2D backdro
 layout(set = 0, binding = 4, rgba16f) restrict writeonly uniform image2D scene_copy;
 #endif
 
+// Radii that differ by less than about this share are taken as one.
+const float ONE_SURFACE = QUALITY == 2 ? 0.03 : 0.1;
+
 // A splat's sums, counting a quad as 1. Its place and radius are weighted by `light`, so that a small
 // lamp keeps its own.
 struct Sums {
@@ -32,6 +35,7 @@ shared vec4 passed_moments[2][84];
 shared float passed_light[2][84];
 shared vec4 backdrop_sums[84];
 shared uint tile_layers;
+shared uint edge_layers;
 
 // This thread's share of the tile's word, and of the backdrop.
 uint layers = 0u;
@@ -45,13 +49,18 @@ float brightness_of(vec4 color) {
 	return max(color.r, max(color.g, color.b)) / params.white;
 }
 
+// The edge repeats beyond the picture, but a lamp on it must not.
+vec4 at_border(vec4 color, ivec2 pixel) {
+	return any(greaterThanEqual(pixel * SCALE, params.size)) ? min(color, vec4(vec3(params.white), 1.0)) : color;
+}
+
 vec4 to_blur(vec4 color) {
 	return vec4(params.blurs_alpha ? color.aaa : color.rgb, 1.0);
 }
 
 // How much say something has in where its splat lies.
 float light_of(float brightness) {
-	return max(12.0 * brightness - 3.0, 1.0);
+	return max(16.0 * brightness - 3.0, 1.0);
 }
 
 // The more a near pixel blurs, the less it says about what is behind.
@@ -60,7 +69,7 @@ float backdrop_weight(float radius) {
 }
 
 uint layer_bits(float radius) {
-	return abs(radius) >= FOCUS_LIMIT ? fine_bit(radius < 0.0 ? 0 : 1) : (abs(radius) > SHARP_LIMIT ? HAS_FOCUS | HAS_SOFT_FOCUS : HAS_FOCUS);
+	return abs(radius) >= FOCUS_LIMIT ? band_bit(-1, radius < 0.0 ? 0 : 1) : (abs(radius) > SHARP_LIMIT ? HAS_FOCUS | HAS_SOFT_FOCUS : HAS_FOCUS);
 }
 
 ivec2 quad_offset(int i) {
@@ -118,12 +127,6 @@ Sums sort_whole(mat4 means, float radius) {
 			texel = pack_texel(Texel(to_blur(means[quad]).rgb, radius, 1.0));
 		}
 		stored[texel_address(ivec2(gl_GlobalInvocationID.xy) * 2 + quad_offset(quad))] = texel;
-#ifdef FULL_SIZE_FOCUS
-		// Out of focus, only the radius is ever read.
-		[[unroll]] for (int i = 0; i < 4; i++) {
-			imageStore(scene_copy, ivec2(gl_GlobalInvocationID.xy) * 4 + ivec2(i, quad), vec4(0.0, 0.0, 0.0, radius));
-		}
-#endif
 	}
 	layers |= abs(radius) > FINE_LIMIT ? 0u : layer_bits(radius);
 	return sums;
@@ -136,12 +139,10 @@ void sort_quad(int number, out Sums near, out Sums far) {
 	[[unroll]] for (int i = 0; i < 4; i++) {
 		colors[i] = texelFetch(scene_color, min(scene_pixel(quad, i), params.size - 1), 0);
 	}
-	// What is infinite or NaN becomes black, before anything can spread it. The edge repeats beyond
-	// the picture, but a lamp on it must not.
-	bool is_outside = any(greaterThanEqual(quad * 2 * SCALE, params.size));
-	if (is_outside || !is_finite(colors * vec4(1.0))) {
+	// What is infinite or NaN becomes black, before anything can spread it.
+	if (any(greaterThanEqual(quad * 2 * SCALE, params.size)) || !is_finite(colors * vec4(1.0))) {
 		[[unroll]] for (int i = 0; i < 4; i++) {
-			colors[i] = is_finite(colors[i]) ? min(colors[i], is_outside ? vec4(vec3(params.white), 1.0) : colors[i]) : vec4(0.0, 0.0, 0.0, 1.0);
+			colors[i] = is_finite(colors[i]) ? at_border(colors[i], quad * 2) : vec4(0.0, 0.0, 0.0, 1.0);
 		}
 	}
 	vec4 radii, light, boost, backdrop_weights;
@@ -151,9 +152,6 @@ void sort_quad(int number, out Sums near, out Sums far) {
 		boost[i] = highlight_weight(brightness_of(colors[i]), params.aperture_shape);
 		backdrop_weights[i] = backdrop_weight(radii[i]);
 		colors[i] = to_blur(colors[i]);
-#ifdef FULL_SIZE_FOCUS
-		imageStore(scene_copy, quad * 2 + quad_offset(i), vec4(colors[i].rgb, radii[i]));
-#endif
 	}
 	behind += colors * backdrop_weights / 16.0;
 
@@ -171,7 +169,7 @@ void sort_quad(int number, out Sums near, out Sums far) {
 	vec4 sum = colors * front;
 	float scale = 1.0 / max(sum.a, 1e-6);
 	stored[texel_address(quad)] = pack_texel(Texel(sum.rgb * scale, dot(front, abs(radii)) * (shares.x > 0.0 ? -scale : scale), sum.a));
-	layers |= (shares.x > 0.0 ? fine_bit(0) : 0u) | (shares.z > 0.0 ? fine_bit(1) : 0u) | (shares.y > 0.0 ? HAS_FOCUS : 0u)
+	layers |= (shares.x > 0.0 ? band_bit(-1, 0) : 0u) | (shares.z > 0.0 ? band_bit(-1, 1) : 0u) | (shares.y > 0.0 ? HAS_FOCUS : 0u)
 			| (dot(focus, step(SHARP_LIMIT, abs(radii))) > 0.0 ? HAS_SOFT_FOCUS : 0u);
 }
 
@@ -184,8 +182,10 @@ void finish_square(int level, int side, ivec2 square, int slot, Sums kept, Sums 
 		float spread = sqrt(max(6.0 * (mean.z - dot(mean.xy, mean.xy)), 0.0) + 3.0);
 		float coverage = kept.color.a * 4.0 * per_pixel * per_pixel;
 		splat = pack_splat(Splat(kept.color.rgb / kept.color.a, coverage, mean.w, mean.xy * per_pixel - vec2(square), spread * per_pixel));
-		// Stored radii are rounded, so one close to the limit may turn up in either level.
-		layers |= splat_bit(level, side) | (mean.w > splat_limit(SPLAT_LEVELS - 1) * 0.99 ? splat_bit(SPLAT_LEVELS, side) : 0u);
+		float radius = unpack_splat(splat).radius;
+		layers |= band_bit(level * PARTS + (radius > band_limit(level) ? 1 : 0), side);
+		// The gather joins these, and only then knows their band.
+		layers |= radius > splat_limit(SPLAT_LEVELS - 1) && level == SPLAT_LEVELS - 1 ? level_bits(SPLAT_LEVELS) & (HAS_NEAR << side) : 0u;
 	}
 	stored[splat_address(level, side, ivec2(gl_WorkGroupID.xy) * (8 >> level) + square)] = splat;
 	if (level < SPLAT_LEVELS - 1) {
@@ -213,14 +213,14 @@ void sort_square() {
 	float front = radius_of(middle, max(max(nearest.x, nearest.y), max(nearest.z, nearest.w))).y;
 	float back = radius_of(middle, min(min(farthest.x, farthest.y), min(farthest.z, farthest.w))).y;
 	float radius = (front + back) / 2.0;
-	bool is_whole = abs(back - front) < 0.3 + 0.1 * abs(radius) && is_finite(means * vec4(1.0)) && all(lessThan(square * 4 * SCALE, params.size));
-#ifdef FULL_SIZE_FOCUS
-	is_whole = is_whole && abs(back - front) < 0.1 + 0.03 * abs(radius) && min(abs(front), abs(back)) > FOCUS_LIMIT && front * back > 0.0;
-#endif
+	bool is_whole = abs(back - front) < ONE_SURFACE * (3.0 + abs(radius)) && is_finite(means * vec4(1.0));
 
 	Sums kept[2] = Sums[](NOTHING, NOTHING);
 	Sums passed[2] = Sums[](NOTHING, NOTHING);
 	if (is_whole) {
+		[[unroll]] for (int quad = 0; quad < 4; quad++) {
+			means[quad] = at_border(means[quad], square * 4);
+		}
 		Sums sums = sort_whole(means, radius);
 		if (radius < 0.0) keep_or_pass(0, sums, kept[0], passed[0]); else keep_or_pass(0, sums, kept[1], passed[1]);
 	} else {
@@ -271,9 +271,32 @@ void reduce(int level, int first) {
 	}
 }
 
+#ifdef FULL_SIZE_FOCUS
+// The composite writes in place, so it reads neighbours from a copy. Whole rows are written at once,
+// which is several times quicker than each thread writing its own square.
+void copy_tile(bool has_focus) {
+	[[dont_unroll]] for (int rows = 0; rows < TILE; rows += 8) {
+		ivec2 first = ivec2(gl_WorkGroupID.xy) * TILE + ivec2(gl_LocalInvocationIndex % TILE, rows + gl_LocalInvocationIndex / TILE);
+		mat4 copies;
+		[[unroll]] for (int i = 0; i < 4; i++) {
+			copies[i] = vec4(0.0, 0.0, 0.0, FINE_LIMIT);
+			if (has_focus) {
+				ivec2 pixel = min(first + ivec2(0, 2 * i), params.size - 1);
+				vec4 color = texelFetch(scene_color, pixel, 0);
+				copies[i] = vec4(is_finite(color) ? to_blur(color).rgb : vec3(0.0), radius_at(pixel).y);
+			}
+		}
+		[[unroll]] for (int i = 0; i < 4; i++) {
+			imageStore(scene_copy, first + ivec2(0, 2 * i), copies[i]);
+		}
+	}
+}
+#endif
+
 void main() {
 	if (gl_LocalInvocationIndex == 0u) {
 		tile_layers = 0u;
+		edge_layers = 0u;
 	}
 	sort_square();
 	int first = 0;
@@ -282,9 +305,14 @@ void main() {
 		reduce(level, first);
 		first += 256 >> (2 * level);
 	}
+	uvec2 place = gl_LocalInvocationID.xy / 2u;
 	atomicOr(tile_layers, layers);
+	atomicOr(edge_layers, (layers & 15u) * ((place.x == 0u ? 0x1u : place.x == 3u ? 0x10u : 0u) | (place.y == 0u ? 0x100u : place.y == 3u ? 0x1000u : 0u)));
 	barrier();
 	if (gl_LocalInvocationIndex == 0u) {
-		stored[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = uvec2(tile_layers, 0u);
+		stored[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = uvec2(tile_layers, edge_layers);
 	}
+#ifdef FULL_SIZE_FOCUS
+	copy_tile((tile_layers & HAS_FOCUS) != 0u);
+#endif
 }

@@ -6,11 +6,15 @@ enum Shape { BOX, BALL, ROOF, CYLINDER, CONE, BLADE }
 var _pieces: Dictionary[Shape, Array] = {}
 
 
-func add(shape: Shape, at: Vector3, size: Vector3, color: Color, custom: Color = Color(0, 0, 0, 0)) -> void:
+func add(
+	shape: Shape, at: Vector3, size: Vector3, color: Color, custom: Color = Color(0, 0, 0, 0)
+) -> void:
 	place(shape, Transform3D(Basis.from_scale(size), at), color, custom)
 
 
-func place(shape: Shape, placement: Transform3D, color: Color, custom: Color = Color(0, 0, 0, 0)) -> void:
+func place(
+	shape: Shape, placement: Transform3D, color: Color, custom: Color = Color(0, 0, 0, 0)
+) -> void:
 	var pieces: Array = _pieces.get_or_add(shape, [])
 	pieces.append([placement, color, custom])
 

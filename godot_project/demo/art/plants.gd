@@ -12,10 +12,14 @@ static func tree() -> ArrayMesh:
 	_add_limb(wood, Vector3.ZERO, Vector3.UP * 6.0, 0.28)
 	for limb: int in 7:
 		var start: Vector3 = Vector3.UP * (2.8 + limb * 0.4)
-		var tip: Vector3 = start + Vector3(1.9 - limb * 0.17, 1.5, 0).rotated(Vector3.UP, limb * 2.4)
+		var tip: Vector3 = (
+			start + Vector3(1.9 - limb * 0.17, 1.5, 0).rotated(Vector3.UP, limb * 2.4)
+		)
 		_add_limb(wood, start, tip, 0.1)
 		for sprig: int in 12:
-			var offset: Vector3 = Vector3(random.randfn(), random.randfn() * 0.7, random.randfn()).limit_length(1.6)
+			var offset: Vector3 = (
+				Vector3(random.randfn(), random.randfn() * 0.7, random.randfn()).limit_length(1.6)
+			)
 			var turn: Vector3 = Vector3(random.randf(), random.randf(), random.randf()) * TAU
 			_add_sprig(leaves, Transform3D(Basis.from_euler(turn), tip + offset * 0.55))
 
@@ -31,7 +35,9 @@ static func leaf_material() -> StandardMaterial3D:
 	image.fill(Color(0.8, 0.85, 0.6, 0))
 	for leaf: int in 15:
 		var heading: float = leaf * 2.4
-		var center: Vector2 = Vector2(64, 64) + Vector2.from_angle(heading) * sqrt(leaf + 0.5) * 11.5
+		var center: Vector2 = (
+			Vector2(64, 64) + Vector2.from_angle(heading) * sqrt(leaf + 0.5) * 11.5
+		)
 		for y: int in range(center.y - 18, center.y + 18):
 			for x: int in range(center.x - 18, center.x + 18):
 				var along: Vector2 = (Vector2(x, y) - center).rotated(-heading) / Vector2(18, 9)
@@ -58,7 +64,9 @@ static func grass() -> ArrayMesh:
 	tuft.set_normal(Vector3.UP)
 	for blade: int in 7:
 		var height: float = 0.45 + 0.09 * (blade % 4)
-		for corner: Vector3 in [Vector3(0.12, 0, -0.04), Vector3(0.3, height, 0), Vector3(0.12, 0, 0.04)]:
+		for corner: Vector3 in [
+			Vector3(0.12, 0, -0.04), Vector3(0.3, height, 0), Vector3(0.12, 0, 0.04)
+		]:
 			tuft.set_uv(Vector2(0, corner.y / height))
 			tuft.add_vertex(corner.rotated(Vector3.UP, blade * 2.4))
 	var material: ShaderMaterial = ShaderMaterial.new()

@@ -15,9 +15,14 @@ func _init() -> void:
 	super()
 	_random.seed = 8
 	var ground: Kit = Kit.new()
-	ground.add(Shape.BOX, Vector3.DOWN * 0.5, Vector3(400, 1, 400), Color("6f9a3c"))
+	ground.add(Kit.Shape.BOX, Vector3.DOWN * 0.5, Vector3(400, 1, 400), Color("6f9a3c"))
 	for flower: int in 1500:
-		ground.add(Shape.BALL, _anywhere(26) + Vector3.UP * 0.12, Vector3.ONE * 0.16, [Color.WHITE, Color.GOLD, Color.ORCHID][flower % 3])
+		ground.add(
+			Kit.Shape.BALL,
+			_anywhere(26) + Vector3.UP * 0.12,
+			Vector3.ONE * 0.16,
+			[Color.WHITE, Color.GOLD, Color.ORCHID][flower % 3]
+		)
 	add_child(ground.build())
 	_walker = _build_walker()
 	add_child(_walker)
@@ -54,7 +59,9 @@ func pose(delta: float) -> void:
 		_walker.position += Vector3(input.x, 0, input.y) * PACE * 1.6 * delta
 	else:
 		_walker.position = Vector3(14, 0, 0).rotated(Vector3.UP, seconds * PACE / 14)
-	camera.look_at_from_position(_walker.position + Vector3(0, 3.2, 8), _walker.position + Vector3.UP * 1.4)
+	camera.look_at_from_position(
+		_walker.position + Vector3(0, 3.2, 8), _walker.position + Vector3.UP * 1.4
+	)
 
 
 func _anywhere(half_width: float) -> Vector3:
@@ -69,18 +76,24 @@ func _scatter(mesh: Mesh, count: int, half_width: float, hues: Vector2) -> Fadin
 	foliage.multimesh.mesh = mesh
 	foliage.multimesh.instance_count = count
 	for index: int in count:
-		var turned: Basis = Basis(Vector3.UP, _random.randf() * TAU) * _random.randf_range(0.7, 1.15)
+		var turned: Basis = (
+			Basis(Vector3.UP, _random.randf() * TAU) * _random.randf_range(0.7, 1.15)
+		)
 		foliage.multimesh.set_instance_transform(index, Transform3D(turned, _anywhere(half_width)))
-		foliage.multimesh.set_instance_color(index, Color.from_hsv(_random.randf_range(hues.x, hues.y), 0.7, 0.78))
+		foliage.multimesh.set_instance_color(
+			index, Color.from_hsv(_random.randf_range(hues.x, hues.y), 0.7, 0.78)
+		)
 	add_child(foliage)
 	return foliage
 
 
 func _build_walker() -> Node3D:
 	var kit: Kit = Kit.new()
-	kit.add(Shape.CONE, Vector3.UP * 0.75, Vector3(0.85, 1.2, 0.85), Color("d9302a"))
-	kit.add(Shape.BALL, Vector3.UP * 1.35, Vector3.ONE * 0.45, Color("f5cfa8"))
-	kit.add(Shape.CONE, Vector3.UP * 1.72, Vector3(0.75, 0.5, 0.75), Color("2f4fa8"))
+	kit.add(Kit.Shape.CONE, Vector3.UP * 0.75, Vector3(0.85, 1.2, 0.85), Color("d9302a"))
+	kit.add(Kit.Shape.BALL, Vector3.UP * 1.35, Vector3.ONE * 0.45, Color("f5cfa8"))
+	kit.add(Kit.Shape.CONE, Vector3.UP * 1.72, Vector3(0.75, 0.5, 0.75), Color("2f4fa8"))
 	for side: float in [-0.13, 0.13]:
-		kit.add(Shape.CYLINDER, Vector3(side, 0.1, 0), Vector3(0.16, 0.25, 0.16), Color("3a2a20"))
+		kit.add(
+			Kit.Shape.CYLINDER, Vector3(side, 0.1, 0), Vector3(0.16, 0.25, 0.16), Color("3a2a20")
+		)
 	return kit.build()

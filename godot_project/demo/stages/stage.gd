@@ -1,8 +1,8 @@
-@abstract extends Node3D
+@abstract
+extends Node3D
 ## One of the demo's places, with its camera, sky and sun.
 
 const Kit := preload("../art/kit.gd")
-const Shape := Kit.Shape
 
 var camera: TiltShiftCamera = TiltShiftCamera.new()
 var environment: Environment = Environment.new()
@@ -10,7 +10,6 @@ var sun: DirectionalLight3D = DirectionalLight3D.new()
 ## The trees that the panel's fade controls act on, if there are any.
 var trees: FadingFoliage
 var seconds: float = 0.0
-
 
 ## Puts everything where it is after [member seconds].
 @abstract func pose(delta: float) -> void

@@ -46,15 +46,24 @@ func _add_car(index: int, night: bool) -> void:
 	var route: Path3D = Path3D.new()
 	route.curve = Curve3D.new()
 	var half: Vector3 = Vector3(TownModel.PITCH - 1.5, 0, TownModel.PITCH / 2 - 1.5)
-	for corner: Vector3 in [Vector3(1, 0, 1), Vector3(-1, 0, 1), Vector3(-1, 0, -1), Vector3(1, 0, -1)]:
-		var arriving: Vector3 = Vector3(0, 0, corner.z) if corner.x == corner.z else Vector3(corner.x, 0, 0)
+	for corner: Vector3 in [
+		Vector3(1, 0, 1), Vector3(-1, 0, 1), Vector3(-1, 0, -1), Vector3(1, 0, -1)
+	]:
+		var arriving: Vector3 = (
+			Vector3(0, 0, corner.z) if corner.x == corner.z else Vector3(corner.x, 0, 0)
+		)
 		var leaving: Vector3 = arriving.cross(Vector3.UP)
 		route.curve.add_point(corner * half - arriving * 2.5, Vector3.ZERO, arriving * 1.4)
 		route.curve.add_point(corner * half + leaving * 2.5, -leaving * 1.4)
 	route.curve.closed = true
-	route.position = Vector3((posmod(index + 1, 3) - 1) * 2, 0, posmod(floori(index / 3.0) + 4, 8) - 3.5) * TownModel.PITCH
+	route.position = (
+		Vector3((posmod(index + 1, 3) - 1) * 2, 0, posmod(floori(index / 3.0) + 4, 8) - 3.5)
+		* TownModel.PITCH
+	)
 	var follower: PathFollow3D = PathFollow3D.new()
-	var car: Node3D = TownModel.car(Color("e8251f") if index == 0 else Color.from_hsv(0.1 + fmod(index * 0.23, 0.6), 0.6, 0.95))
+	var car: Node3D = TownModel.car(
+		Color("e8251f") if index == 0 else Color.from_hsv(0.1 + fmod(index * 0.23, 0.6), 0.6, 0.95)
+	)
 	var lights: Node3D = car.get_child(1)
 	lights.visible = night
 	if night and index == 0:

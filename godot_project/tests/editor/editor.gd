@@ -19,13 +19,34 @@ func _node(title):
 ## A camera that looks at far stripes, a tree that would be gone for any viewer, and a zone.
 func _open():
 	var root = Props.make(Node3D.new(), {name = "Scene"})
-	var stripes = {name = "Stripes", mesh = Props.box(Vector3(900, 900, 1), Props.stripes()), position = Vector3(0, 0, -60)}
-	var lens = {name = "Camera", focus_mode = 2, focus_distance = 2, near_range = 0.6, far_range = 0.8, blur_size = 0.02, fov = 40, position = Vector3(0, 0.5, 1.5)}
+	var stripes = {
+		name = "Stripes",
+		mesh = Props.box(Vector3(900, 900, 1), Props.stripes()),
+		position = Vector3(0, 0, -60)
+	}
+	var lens = {
+		name = "Camera",
+		focus_mode = 2,
+		focus_distance = 2,
+		near_range = 0.6,
+		far_range = 0.8,
+		blur_size = 0.02,
+		fov = 40,
+		position = Vector3(0, 0.5, 1.5)
+	}
 	var small = Transform3D(Basis.from_scale(Vector3.ONE * 0.12), Vector3.ZERO)
-	var trees = {name = "Foliage", multimesh = Props.forest(Props.tree(Props.unlit(Color.RED), Props.unlit(Color.BLUE)), [small])}
+	var trees = {
+		name = "Foliage",
+		multimesh =
+		Props.forest(Props.tree(Props.unlit(Color.RED), Props.unlit(Color.BLUE)), [small])
+	}
 	add(MeshInstance3D.new(), stripes, root)
 	add(TiltShiftCamera.new(), lens, root)
-	add(FadingFoliage.new(), trees.merged({position = Vector3(-2, 0, 1), fade_start_distance = 0.3, fade_length = 0.4}), root)
+	add(
+		FadingFoliage.new(),
+		trees.merged({position = Vector3(-2, 0, 1), fade_start_distance = 0.3, fade_length = 0.4}),
+		root
+	)
 	add(FoliageFadeZone.new(), {name = "Zone", radius = 0.7, falloff = 0.5, strength = 0}, root)
 	for child in root.get_children():
 		child.owner = root
@@ -49,7 +70,9 @@ func _select(title):
 
 func _history():
 	var manager = EditorInterface.get_editor_undo_redo()
-	return manager.get_history_undo_redo(manager.get_object_history_id(EditorInterface.get_edited_scene_root()))
+	return manager.get_history_undo_redo(
+		manager.get_object_history_id(EditorInterface.get_edited_scene_root())
+	)
 
 
 func _saved():
@@ -59,7 +82,9 @@ func _saved():
 
 
 func _shown(node):
-	var listed = node.get_property_list().filter(func(property): return property.usage & PROPERTY_USAGE_EDITOR)
+	var listed = node.get_property_list().filter(
+		func(property): return property.usage & PROPERTY_USAGE_EDITOR
+	)
 	return listed.map(func(property): return property.name)
 
 
@@ -83,9 +108,18 @@ func _drag(from, to):
 	var button = {button_index = MOUSE_BUTTON_LEFT}
 	for event in [
 		Props.make(InputEventMouseMotion.new(), {position = corner + pixels[0]}),
-		Props.make(InputEventMouseButton.new(), button.merged({position = corner + pixels[0], pressed = true})),
-		Props.make(InputEventMouseMotion.new(), {position = corner + pixels[1], button_mask = MOUSE_BUTTON_MASK_LEFT}),
-		Props.make(InputEventMouseMotion.new(), {position = corner + pixels[2], button_mask = MOUSE_BUTTON_MASK_LEFT}),
+		Props.make(
+			InputEventMouseButton.new(),
+			button.merged({position = corner + pixels[0], pressed = true})
+		),
+		Props.make(
+			InputEventMouseMotion.new(),
+			{position = corner + pixels[1], button_mask = MOUSE_BUTTON_MASK_LEFT}
+		),
+		Props.make(
+			InputEventMouseMotion.new(),
+			{position = corner + pixels[2], button_mask = MOUSE_BUTTON_MASK_LEFT}
+		),
 		Props.make(InputEventMouseButton.new(), button.merged({position = corner + pixels[2]})),
 	]:
 		get_window().push_input(event)
@@ -97,13 +131,18 @@ func test_icons_and_help():
 	for title in CLASSES:
 		EditorInterface.get_script_editor().goto_help("class_name:" + title)
 		await frames(5)
-		var pages = EditorInterface.get_script_editor().find_children(title, "EditorHelp", true, false)
+		var pages = EditorInterface.get_script_editor().find_children(
+			title, "EditorHelp", true, false
+		)
 		var text = pages[0].find_children("*", "RichTextLabel", true, false)[0].get_parsed_text()
 		holds(title + " has a page", "Property Descriptions" in text)
 		near("members with no help", text.countn("no description"), 0, 0)
 		var manifest = ConfigFile.new()
 		manifest.load("res://addons/diorama/diorama.gdextension")
-		holds("its icon", load("res://addons/diorama/" + manifest.get_value("icons", title)) is Texture2D)
+		holds(
+			"its icon",
+			load("res://addons/diorama/" + manifest.get_value("icons", title)) is Texture2D
+		)
 		await shoot(get_window())
 
 
@@ -112,19 +151,29 @@ func test_inspector_and_warnings():
 	camera = _node("Camera")
 	await _select("Camera")
 	await shoot(get_window())
-	for step in [["blur_model", 1, "lens_f_stop", "near_range"], ["focus_mode", 1, "focal_point", "focus_distance"], ["blur_method", 3, "layers_count", "blur_size"]]:
+	for step in [
+		["blur_model", 1, "lens_f_stop", "near_range"],
+		["focus_mode", 1, "focal_point", "focus_distance"],
+		["blur_method", 3, "layers_count", "blur_size"]
+	]:
 		holds("before " + step[0], step[3] in _shown(camera) and not step[2] in _shown(camera))
 		camera.set(step[0], step[1])
 		holds("after " + step[0], step[2] in _shown(camera) and not step[3] in _shown(camera))
 	holds("measured bounds have no fields", not "bounds_height" in _shown(_node("Foliage")))
 	if not on_gl:
-		camera.attributes = Props.make(CameraAttributesPractical.new(), {dof_blur_far_enabled = true})
+		camera.attributes = Props.make(
+			CameraAttributesPractical.new(), {dof_blur_far_enabled = true}
+		)
 	camera.blur_method = TiltShiftCamera.BLUR_METHOD_COMPOSITOR
 	_node("Foliage").multimesh = null
 	await get_tree().create_timer(1.0).timeout
 	var tips = ""
 	for tree in EditorInterface.get_base_control().find_children("*", "Tree", true, false):
-		for item in tree.get_root().get_children() if tree.get_root() and tree.get_parent().is_class("SceneTreeEditor") else []:
+		for item in (
+			tree.get_root().get_children()
+			if tree.get_root() and tree.get_parent().is_class("SceneTreeEditor")
+			else []
+		):
 			for button in item.get_button_count(0):
 				tips += item.get_button_tooltip_text(0, button).replace("\n", " ")
 	holds("the camera's warning", ("no compositor" if on_gl else "own depth of field") in tips)
@@ -151,8 +200,16 @@ func test_foliage_has_a_preview_switch():
 	for on in [false, true, false]:
 		_node("Foliage").preview_in_editor = on
 		await frames(3)
-		holds("previewing: %s" % on, (await shoot(_viewport)).image.get_pixelv(trunk).is_equal_approx(Color.RED) != on)
-	near("dialogs that popped up", get_window().get_embedded_subwindows().size() + DisplayServer.get_window_list().size(), 1, 0)
+		holds(
+			"previewing: %s" % on,
+			(await shoot(_viewport)).image.get_pixelv(trunk).is_equal_approx(Color.RED) != on
+		)
+	near(
+		"dialogs that popped up",
+		get_window().get_embedded_subwindows().size() + DisplayServer.get_window_list().size(),
+		1,
+		0
+	)
 
 
 func test_handles_drag_and_undo():
@@ -164,8 +221,20 @@ func test_handles_drag_and_undo():
 		["Zone", "radius", Vector3(0.7, 0, 0), Vector3(1, 0, 0), 1.0],
 		["Zone", "falloff", Vector3(0, 0, 1.2), Vector3(0, 0, 1.5), 0.8],
 		["Camera", "focus_distance", focus, focus + Vector3.FORWARD, 3.0],
-		["Camera", "far_range", focus + Vector3(0, -half_height, -0.8), focus + Vector3(0, -half_height, -1.4), 1.4],
-		["Camera", "plane_tilt", focus + Vector3.UP * half_height, focus + tilted * half_height, 0.5],
+		[
+			"Camera",
+			"far_range",
+			focus + Vector3(0, -half_height, -0.8),
+			focus + Vector3(0, -half_height, -1.4),
+			1.4
+		],
+		[
+			"Camera",
+			"plane_tilt",
+			focus + Vector3.UP * half_height,
+			focus + tilted * half_height,
+			0.5
+		],
 	]:
 		await _select(step[0])
 		var before = _node(step[0]).get(step[1])
@@ -188,12 +257,25 @@ func test_nothing_is_lost_and_nothing_of_ours_is_saved():
 	_node("Foliage").preview_in_editor = true
 	await frames(3)
 	var saved = await _saved()
-	for word in ["compositor", "cull_mask", "material_override", "focal_point", "diorama_", "visualizer"]:
+	for word in [
+		"compositor", "cull_mask", "material_override", "focal_point", "diorama_", "visualizer"
+	]:
 		holds("no " + word, not word in saved)
 	for title in ["Camera", "Foliage"]:
 		var node = _node(title)
 		var copy = node.duplicate()
-		holds("a duplicate", _shown(node).all(func(property): return node.get(property) is Array or copy.get(property) == node.get(property) or "global" in property or property == "fade_camera"))
+		holds(
+			"a duplicate",
+			_shown(node).all(
+				func(property):
+					return (
+						node.get(property) is Array
+						or copy.get(property) == node.get(property)
+						or "global" in property
+						or property == "fade_camera"
+					)
+			)
+		)
 		copy.free()
 		var root = node.get_parent()
 		var index = node.get_index()
@@ -208,7 +290,12 @@ func test_nothing_is_lost_and_nothing_of_ours_is_saved():
 	EditorInterface.close_scene()
 	await frames(3)
 	holds("after switching tabs", await _saved() == saved)
-	near("reloading", GDExtensionManager.reload_extension("res://addons/diorama/diorama.gdextension"), GDExtensionManager.LOAD_STATUS_OK, 0)
+	near(
+		"reloading",
+		GDExtensionManager.reload_extension("res://addons/diorama/diorama.gdextension"),
+		GDExtensionManager.LOAD_STATUS_OK,
+		0
+	)
 	await frames(3)
 	holds("after reloading the extension", await _saved() == saved)
 	await _select("Camera")

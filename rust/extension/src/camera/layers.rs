@@ -23,8 +23,11 @@ struct FarSlice {
     overlap: [Fullscreen; 2],
     side: SideView,
     lens: Sent<(Lens, Slice)>,
-    settings: Sent<(Option<f32>, Tonemap, [Rid; 2], bool, i32)>,
+    settings: Sent<SliceSettings>,
 }
+
+/// The cut, the tonemap, the environment and attributes, transparency, and the shadow atlas's size.
+type SliceSettings = (Option<f32>, Tonemap, [Rid; 2], bool, i32);
 
 #[derive(Default)]
 pub struct Layers {

@@ -31,9 +31,12 @@ pub(super) struct Outcome {
     pub gizmo_changed: bool,
 }
 
+/// The ones that decide which other properties apply.
+type Choices = (FocusMode, PlaneAlignment, BlurModel, BlurMethod);
+
 #[derive(Default)]
 pub(super) struct EditorState {
-    inspector: Sent<((FocusMode, PlaneAlignment, BlurModel, BlurMethod), Vec<&'static str>)>,
+    inspector: Sent<(Choices, Vec<&'static str>)>,
     gizmo: Sent<(Optics, bool)>,
 }
 

@@ -24,6 +24,9 @@ use crate::server::{Renderer, Sent, in_editor, renderer};
 
 const FLAT_MULTIMESH: &str = "A MultiMesh with 2D transforms cannot fade. Set its transform format to 3D.";
 
+/// The bounds, with the start distance and the length of the fade.
+type FadeVolume = (Bounds, f32, f32);
+
 /// Trees, bushes and grass that fade as a whole when the camera comes near.
 ///
 /// It keeps your own materials and changes none of your resources. Give it a [MultiMesh], or put a
@@ -121,7 +124,7 @@ pub struct FadingFoliage {
     pub(super) driver: Driver,
     /// Keeps the own mesh's bounds measured for queries and the gizmo, while nothing else does.
     own_shape: Option<std::rc::Rc<Shape>>,
-    shown_in_editor: Sent<(BoundsMode, Option<(Bounds, f32, f32)>, Vec<&'static str>)>,
+    shown_in_editor: Sent<(BoundsMode, Option<FadeVolume>, Vec<&'static str>)>,
     bad_index: Complaint,
     flat_multimesh: Complaint,
     too_many_targets: Complaint,
@@ -324,8 +327,7 @@ impl FadingFoliage {
         self.custom_bounds().or(self.own_shape.as_ref().map(|shape| shape.bounds))
     }
 
-    /// The bounds, with the start distance and the length of the fade.
-    pub fn fade_volume(&mut self) -> Option<(Bounds, f32, f32)> {
+    pub fn fade_volume(&mut self) -> Option<FadeVolume> {
         Some((self.own_bounds()?, self.fade_start_distance.get(), self.fade_length.get()))
     }
 
