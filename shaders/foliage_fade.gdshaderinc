@@ -25,7 +25,7 @@ uniform vec4 diorama_shape;
 uniform ivec4 diorama_options;
 // The counts of targets, zones, slots of running fades and pages of hidden flags.
 uniform ivec4 diorama_counts;
-// Which running fades apply: 0 none, 1 the children's, 2 the node's own.
+// Which running fades apply: 0 none, 1 child MultiMeshes', 2 the node's own, 3 child meshes'.
 uniform int diorama_role;
 // The position of the camera that the node follows, with 1 if orthographic, and its back axis.
 uniform vec4 diorama_camera[2];
@@ -95,7 +95,7 @@ vec2 diorama_by_clock(int number, vec3 origin) {
 		if (entry.x == 0.0) {
 			break;
 		}
-		if (entry.x == float(number + 1) && int(entry.w) == diorama_role - 1) {
+		if (entry.x == float(number + 1) && (entry.w == 1.0) == (diorama_role == 2)) {
 			vec3 its_origin = texelFetch(diorama_running, ivec2((texel & 63) + 1, texel >> 6), 0).xyz;
 			if (diorama_role == 2 || distance(origin, its_origin) < 0.05) {
 				return entry.yz;
@@ -185,7 +185,8 @@ vec3 diorama_deformed(vec3 point, vec4 fade, mat4 space) {
 	return base + (point - base - up * dot(point - base, up) * (1.0 - max(fade.z, 0.01))) * fade.y;
 }
 
-#define DIORAMA_FADE_VERTEX diorama_fade = vec4(diorama_fade_instance(MODEL_MATRIX, INSTANCE_ID, MAIN_CAM_INV_VIEW_MATRIX, PROJECTION_MATRIX, CAMERA_VISIBLE_LAYERS, IN_SHADOW_PASS), diorama_dither_shift(INSTANCE_ID, MODEL_MATRIX[3].xyz, PROJECTION_MATRIX, VIEWPORT_SIZE));
+#define DIORAMA_NUMBER (diorama_role == 3 ? 0 : INSTANCE_ID)
+#define DIORAMA_FADE_VERTEX diorama_fade = vec4(diorama_fade_instance(MODEL_MATRIX, DIORAMA_NUMBER, MAIN_CAM_INV_VIEW_MATRIX, PROJECTION_MATRIX, CAMERA_VISIBLE_LAYERS, IN_SHADOW_PASS), diorama_dither_shift(DIORAMA_NUMBER, MODEL_MATRIX[3].xyz, PROJECTION_MATRIX, VIEWPORT_SIZE));
 #define DIORAMA_DEFORM(space) VERTEX = diorama_deformed(VERTEX, diorama_fade, space);
 #define DIORAMA_FADE_FRAGMENT if (diorama_fade.x < 1.0) { if (diorama_dithered_away(diorama_fade, FRAGCOORD.xy)) { discard; } }
 

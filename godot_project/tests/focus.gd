@@ -200,3 +200,13 @@ func test_tweening_compiles_and_allocates_nothing(method):
 		"no new pass",
 		cached == null or DirAccess.get_files_at("user://shader_cache/diorama") == cached
 	)
+
+
+func test_snapping_after_a_cut_goes_to_the_new_depth(method):
+	camera = add(TiltShiftCamera.new(), {blur_method = method, focus_smoothing = 100})
+	wall(30, Color.WHITE)
+	await _let_autofocus_look()
+	camera.position.z = -22
+	camera.snap_focus()
+	await _let_autofocus_look()
+	near("the focus", _focus_depth(), 8, 0.1)

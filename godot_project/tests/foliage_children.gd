@@ -116,3 +116,61 @@ func test_a_thousand_chunks_share_one_shader():
 		2
 	)
 	near("new resources", Performance.get_monitor(Performance.OBJECT_RESOURCE_COUNT), resources, 0)
+
+
+func test_freeing_nested_foliage():
+	foliage.free()
+	foliage = Props.make(FadingFoliage.new(), SLIM)
+	var inner = add(FadingFoliage.new(), {}, foliage)
+	_chunk(inner)
+	_chunk(foliage)
+	add(foliage)
+	await shoot()
+	inner.free()
+	await quarter_second()
+	check_tree("the outer one's own chunk", await shoot(), 0.5)
+
+
+func test_timed_fades_tell_like_meshes_apart():
+	Props.make(
+		foliage,
+		{
+			fade_time = 0.01,
+			fade_start_distance = 2,
+			include_children = FadingFoliage.INCLUDE_CHILDREN_MESHES
+		}
+	)
+	var mesh = Props.tree(_white, _white)
+	for x in [-9, 0, 9]:
+		add(MeshInstance3D.new(), {mesh = mesh, position = Vector3.RIGHT * x}, foliage)
+	for x in [-9, 0, 9]:
+		camera.position.x = x
+		check_tree("the near one", await shoot(), 0, Vector3.RIGHT * x)
+		check_tree("another", await shoot(), 1, Vector3.RIGHT * (9 - absi(x)))
+
+
+func test_chunks_of_two_surfaces_share_one_copy_of_the_mesh():
+	var mesh = Props.tree()
+	var chunks = [_chunk(foliage, mesh), _chunk(foliage, mesh)]
+	await shoot()
+	var drawn = []
+	for chunk in chunks:
+		drawn.append(RenderingServer.multimesh_get_mesh(chunk.multimesh.get_rid()))
+	holds("one copy", drawn[0] == drawn[1] and drawn[0] != mesh.get_rid())
+
+
+func test_made_materials_go_with_their_mesh():
+	var meshes = []
+	var made = _make_and_forget(meshes)
+	await quarter_second()
+	holds("kept while the mesh is", is_instance_id_valid(made))
+	meshes.clear()
+	await quarter_second()
+	await quarter_second()
+	holds("then let go", not is_instance_id_valid(made))
+
+
+## In a function of its own, since a running one holds on to its temporaries.
+func _make_and_forget(meshes):
+	meshes.append(Props.tree())
+	return foliage.make_material(meshes[0].surface_get_material(0), meshes[0]).get_instance_id()

@@ -179,6 +179,8 @@ func test_a_shared_multimesh_leaves_the_other_node_alone():
 		camera.cull_mask = step[0]
 		check_tree("layer %d" % step[0], await shoot(), step[1])
 	camera.cull_mask = 1
+	foliage.multimesh = foliage.multimesh
+	check_tree("assigned again", await shoot(), 0.5)
 	foliage.multimesh.set_instance_transform(0, Transform3D(Basis(), Vector3(9, 0, 0)))
 	await quarter_second()
 	check_tree("a moved instance", await shoot(), 1, Vector3(9, 0, 0))
@@ -213,3 +215,16 @@ func test_what_cannot_fade_stays_with_one_warning():
 	var picture = await shoot()
 	near("the refused trunk", drawn_at(picture, Vector3.UP * 4), 1, 0)
 	near("the crown", drawn_at(picture, Vector3.UP * 10), 0.5, 0.05)
+
+
+func test_an_array_uniform_edited_in_place():
+	var reds = PackedFloat32Array([0, 0])
+	var code = "render_mode unshaded; uniform float reds[2];"
+	var material = Props.shaded_by(code + "void fragment() { ALBEDO = vec3(reds[1], 1.0, 0.0); }")
+	material.set_shader_parameter("reds", reds)
+	plant([Vector3.ZERO], {fade_near_camera = false}, Props.tree(material))
+	near("before", _red_at(await shoot(), 4), 0, 0.01)
+	reds[1] = 1
+	material.set_shader_parameter("reds", reds)
+	await quarter_second()
+	near("after", _red_at(await shoot(), 4), 1, 0.01)

@@ -99,8 +99,9 @@ func test_water_crosses_the_cuts():
 		Props.unlit(Color(0.2, 0.6, 0.9, 0.4), {transparency = BaseMaterial3D.TRANSPARENCY_ALPHA})
 	)
 	# Where the water passes from one slice to the next, the coarser one's last texel is part dry.
+	# The texels are 2 px and 4 px, and the backdrop's filter is one and a half wide.
 	var wrong_rows = (await _differences()).filter(func(difference): return difference > 3).size()
-	between("rows that differ, at texels of 2 px and 4 px", wrong_rows, 0, 6)
+	between("rows that differ", wrong_rows, 0, 1.5 * (2 + 4))
 
 
 func test_other_projections_and_views():

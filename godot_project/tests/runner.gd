@@ -5,6 +5,8 @@ extends Node
 
 
 func _ready():
+	if is_part_of_edited_scene():
+		return
 	var script = load("res://tests/%s.gd" % OS.get_cmdline_user_args()[0])
 	var only = OS.get_environment("DIORAMA_CASE")
 	var methods = {"quad": TiltShiftCamera.BLUR_METHOD_QUAD}

@@ -179,7 +179,8 @@ void fragment() {
 		for (int i = 0; i < taps; i++) {
 			vec2 offset = heading * sqrt(area);
 			vec4 point = point_at(center + offset * to_uv);
-			vec4 light = LIGHT_AT(filters ? point.xy : WHOLE_PIXEL(point.xy), lod);
+			vec2 uv = filters ? point.xy : WHOLE_PIXEL(point.xy);
+			vec4 light = LIGHT_AT(uv, lod);
 			float share = step(0.0, light.a);
 			if (dot(own_boundary, point) < 0.0) {
 				// What is behind shows through this pixel's blur; what is in front, only through its own.

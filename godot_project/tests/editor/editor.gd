@@ -264,18 +264,12 @@ func test_nothing_is_lost_and_nothing_of_ours_is_saved():
 	for title in ["Camera", "Foliage"]:
 		var node = _node(title)
 		var copy = node.duplicate()
-		holds(
-			"a duplicate",
-			_shown(node).all(
-				func(property):
-					return (
-						node.get(property) is Array
-						or copy.get(property) == node.get(property)
-						or "global" in property
-						or property == "fade_camera"
-					)
-			)
-		)
+		for property in ClassDB.class_get_property_list(node.get_class(), true):
+			if not property.type in [TYPE_NIL, TYPE_ARRAY, TYPE_OBJECT]:
+				holds(
+					"a duplicate's " + property.name,
+					copy.get(property.name) == node.get(property.name)
+				)
 		copy.free()
 		var root = node.get_parent()
 		var index = node.get_index()

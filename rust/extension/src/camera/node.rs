@@ -293,6 +293,7 @@ impl TiltShiftCamera {
     /// Moves the focus to its goal at once, as after a cut.
     #[func]
     fn snap_focus(&mut self) {
+        self.path.look_afresh();
         self.focus.snap();
     }
 

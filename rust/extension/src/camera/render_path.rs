@@ -78,12 +78,9 @@ pub struct RenderPath {
     layers: Option<Layers>,
     depth_viewport: Option<DepthViewport>,
     autofocus: Autofocus,
+    fresh_readings: u8,
     cull_mask: Sent<Option<u32>>,
     fallback: Complaint,
-}
-
-pub struct Reading {
-    pub is_first_sight: bool,
 }
 
 impl RenderPath {
@@ -91,13 +88,25 @@ impl RenderPath {
         self.autofocus.depth()
     }
 
-    pub fn read_autofocus(&mut self) -> Reading {
-        let was_blind = self.autofocus.depth().is_none();
+    /// Has the next readings forget the past. Two, since one may be under way from before a cut.
+    pub fn look_afresh(&mut self) {
+        self.fresh_readings = 2;
+    }
+
+    /// True if there is a new depth that owes nothing to the past, so that focus should jump to it.
+    pub fn read_autofocus(&mut self) -> bool {
         let from_compositor = self.compositor.as_ref().and_then(Compositor::take_depths);
-        if let Some(depths) = from_compositor.or_else(|| self.depth_viewport.as_mut()?.take_depths()) {
-            self.autofocus.observe(depths);
+        let Some(depths) = from_compositor.or_else(|| self.depth_viewport.as_mut()?.take_depths()) else {
+            return false;
+        };
+        let is_fresh = self.fresh_readings > 0 || self.autofocus.depth().is_none();
+        self.fresh_readings = self.fresh_readings.saturating_sub(1);
+        let mut autofocus = if is_fresh { Autofocus::default() } else { self.autofocus };
+        autofocus.observe(depths);
+        if autofocus.depth().is_some() {
+            self.autofocus = autofocus;
         }
-        Reading { is_first_sight: was_blind && self.autofocus.depth().is_some() }
+        is_fresh && autofocus.depth().is_some()
     }
 
     /// True if the camera blurs labels and sprites, which then need depth.

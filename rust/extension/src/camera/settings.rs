@@ -54,10 +54,7 @@ impl TiltShiftCamera {
         let camera = self.to_gd().upcast::<Camera3D>();
         let Some(view) = view_of(&camera) else { return Outcome::default() };
         let targets = self.focus_targets.positions();
-        if self.path.read_autofocus().is_first_sight
-            && self.focus_mode.value == FocusMode::Auto
-            && targets.is_empty()
-        {
+        if self.path.read_autofocus() && self.focus_mode.value == FocusMode::Auto && targets.is_empty() {
             self.focus.snap();
         }
         let goal = self.goal(&view, &targets);

@@ -1,7 +1,7 @@
 //! One node whose instances fade: the foliage node itself, or one below it.
 
 use diorama_core::foliage::bounds::Bounds;
-use diorama_core::foliage::formula::{Viewer, Volume};
+use diorama_core::foliage::formula::{Viewer, Volume, Zone};
 use diorama_core::foliage::index::{Extent, InstanceIndex, Reach};
 use glam::{Affine3A, Vec3};
 use godot::classes::MultiMesh;
@@ -92,6 +92,11 @@ impl Batch {
 
     pub fn is_within(&self, reaches: &[Reach]) -> bool {
         self.extent.is_some_and(|extent| reaches.iter().any(|reach| reach.touches(&extent)))
+    }
+
+    pub fn is_in(&self, zones: &[Zone]) -> bool {
+        self.extent
+            .is_some_and(|extent| zones.iter().any(|zone| extent.distance_to(zone.center) < zone.reach()))
     }
 
     pub fn is_swapped(&self) -> bool {

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use diorama_core::foliage::bounds::Bounds;
-use diorama_core::foliage::index::Reach;
 use diorama_core::foliage::timed::InstanceKey;
 use godot::prelude::*;
 
@@ -53,10 +52,10 @@ impl Batches {
         self.all.first_mut().map(|(_, batch)| batch)
     }
 
-    /// `child` has entered or left the tree.
-    pub fn notice(&mut self, child: InstanceId) {
+    /// `children` have entered or left the tree.
+    pub fn notice(&mut self, children: Vec<InstanceId>) {
         if self.searched.is_some() {
-            self.moved.push(child);
+            self.moved.extend(children);
         }
     }
 
@@ -72,9 +71,11 @@ impl Batches {
             match (node.and_then(Drawer::of), self.places.get(&id).copied()) {
                 (Some(_), Some(place)) => self.poll_one(place, survey, library, true),
                 (Some(drawer), None) => {
-                    let is_own = self.all.is_empty();
-                    let (key, role) =
-                        if is_own { (InstanceKey::OWN, Role::Own) } else { (id.to_i64(), Role::Child) };
+                    let (key, role) = match drawer {
+                        _ if self.all.is_empty() => (InstanceKey::OWN, Role::Own),
+                        Drawer::Many(_) => (id.to_i64(), Role::Child),
+                        Drawer::One(_) => (id.to_i64(), Role::ChildMesh),
+                    };
                     self.places.insert(id, self.all.len());
                     self.all.push((key, Batch::new(drawer, role)));
                     self.poll_one(self.all.len() - 1, survey, library, true);
@@ -129,23 +130,20 @@ impl Batches {
         }
     }
 
-    /// Polls the next `count`. Children within `fading` get their overrides again, in case a scatter
+    /// Polls the next `count`. Children that `may_fade` get their overrides again, in case a scatter
     /// tool has reset them; that redraws cached shadows, so the others do without.
     pub fn poll(
         &mut self,
         count: usize,
         survey: &Survey,
         library: &mut Library,
-        fading: impl Fn() -> Option<Vec<Reach>>,
+        may_fade: impl Fn(&Batch) -> bool,
     ) {
-        let mut reaches = None;
         for _ in 0..count.min(self.all.len()) {
             self.next_polled = (self.next_polled + 1) % self.all.len();
             self.poll_one(self.next_polled, survey, library, false);
             let (key, batch) = &self.all[self.next_polled];
-            if *key != InstanceKey::OWN
-                && reaches.get_or_insert_with(&fading).as_ref().is_none_or(|reaches| batch.is_within(reaches))
-            {
+            if *key != InstanceKey::OWN && may_fade(batch) {
                 batch.set_overrides();
             }
         }

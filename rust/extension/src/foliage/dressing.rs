@@ -139,7 +139,7 @@ impl Dressing {
             self.swap = Some(MeshSwap::new(
                 node,
                 multimesh.clone(),
-                &self.look.mesh,
+                &self.shape,
                 &rids[..self.materials.len()],
                 self.look.is_shared,
             ));
@@ -151,6 +151,7 @@ impl Dressing {
     /// A script that assigns an override, even the one that was there, wipes ours without a trace.
     pub fn set_overrides(&self) {
         let Some(worn) = &self.worn else { return };
+        self.swap.iter().for_each(MeshSwap::put_on);
         let (mut server, instance) = (server(), self.drawer.geometry().get_instance());
         match (&worn[..self.materials.len()], &self.drawer) {
             ([only], _) => server.instance_geometry_set_material_override(instance, *only),

@@ -1,5 +1,7 @@
 //! One foliage node's work in a frame.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use diorama_core::choice::Choice;
@@ -14,6 +16,7 @@ use godot::classes::Camera3D;
 use godot::classes::camera_3d::ProjectionType;
 use godot::prelude::*;
 
+use super::batch::Batch;
 use super::batches::{Batches, Survey};
 use super::library::Library;
 use super::state::InstanceState;
@@ -90,7 +93,9 @@ pub struct Driver {
     /// What zones have needed so far. It only grows, so that one coming and going compiles nothing.
     zone_effects: Effects,
     zones: Vec<Zone>,
+    /// As of the last frame: whom shadows were fading for, and the nodes whose own fades changed them.
     shadow_viewers: Vec<Viewer>,
+    shadow_batches: BTreeSet<i64>,
     last_poll: Option<Instant>,
     /// Nodes, then materials, that are due a poll.
     polls_due: [f32; 2],
@@ -140,8 +145,9 @@ impl Driver {
             whole as usize
         });
         let mut node = node.clone().upcast();
-        let fading = || self.zones.is_empty().then(|| world_reaches(&settings.all_viewers()));
-        self.batches.poll(batches, &settings.survey(&node), &mut self.library, fading);
+        let reaches = LazyCell::new(|| world_reaches(&settings.all_viewers()));
+        let may_fade = |batch: &Batch| batch.is_within(&reaches) || batch.is_in(&self.zones);
+        self.batches.poll(batches, &settings.survey(&node), &mut self.library, may_fade);
         self.library.poll(materials, false);
         self.library.follow_animated();
         self.library.send_requests(&mut node);
@@ -158,44 +164,46 @@ impl Driver {
 
         let fades_changed =
             if is_timed { self.run_clock(settings, viewer.as_ref(), delta) } else { self.stop_clock() };
-        let hiding_changed = self.state.upload_hidden()
-            || (fades_changed && self.state.fades.iter().any(|(_, fade)| fade.shown.is_some()));
         let zones = self.nearest_zones(node, settings, zones, viewer.as_ref());
         let old_zones = std::mem::replace(&mut self.zones, zones);
+        let flags_changed = self.state.upload_hidden();
         let uniforms = self.uniforms(settings, viewer.as_ref());
 
-        let old = self.library.uniforms();
+        // Cached shadows are redrawn only for the nodes in which something that they show has changed.
         let look = |uniforms: &Uniforms| (uniforms.custom_bounds, uniforms.shape, uniforms.options);
+        let everywhere = look(self.library.uniforms()) != look(&uniforms);
+        let running = self
+            .state
+            .fades
+            .iter()
+            .filter(|(_, fade)| fades_changed && (moves_shadows || fade.shown.is_some()));
+        let changed: BTreeSet<i64> =
+            running.map(|(key, _)| key.batch).chain(flags_changed.then_some(InstanceKey::OWN)).collect();
         let viewers = if moves_shadows { settings.all_viewers() } else { vec![] };
-        let moved = moves_shadows && (viewers != self.shadow_viewers || fades_changed);
-        let reaches = if moved { world_reaches(viewers.iter().chain(&self.shadow_viewers)) } else { vec![] };
-        let shadow_zones = |zones: &[Zone]| -> Vec<Zone> {
-            zones.iter().copied().filter(|zone| settings.shadows || zone.style != FadeStyle::Dither).collect()
+        let old_viewers = std::mem::replace(&mut self.shadow_viewers, viewers);
+        let moved = old_viewers != self.shadow_viewers || fades_changed;
+        let reaches =
+            if moved { world_reaches(old_viewers.iter().chain(&self.shadow_viewers)) } else { vec![] };
+        let missing = |from: &[Zone], to: &[Zone]| -> Vec<Zone> {
+            let casts = |zone: &Zone| settings.shadows || zone.style != FadeStyle::Dither;
+            from.iter().copied().filter(|zone| casts(zone) && !to.contains(zone)).collect()
         };
-        let changed_zones = Some([shadow_zones(&old_zones), shadow_zones(&self.zones)])
-            .filter(|[old, new]| old != new)
-            .unwrap_or_default()
-            .concat();
-        let everywhere = look(old) != look(&uniforms);
-        if everywhere || hiding_changed || moved || !changed_zones.is_empty() {
+        let zones = [missing(&old_zones, &self.zones), missing(&self.zones, &old_zones)].concat();
+        // A fade that has just ended is no longer among the running ones, so last frame's count too.
+        let old_changed = std::mem::replace(&mut self.shadow_batches, changed);
+        if everywhere
+            || !(self.shadow_batches.is_empty()
+                && old_changed.is_empty()
+                && reaches.is_empty()
+                && zones.is_empty())
+        {
             for (key, batch) in self.batches.iter_mut() {
-                let in_zone = |zone: &Zone| {
-                    batch.extent.is_some_and(|extent| extent.distance_to(zone.center) < zone.reach())
-                };
-                let is_fading = fades_changed
-                    && moves_shadows
-                    && self.state.fades.iter().any(|(fade, _)| fade.batch == key);
-                if everywhere
-                    || is_fading
-                    || (hiding_changed && key == InstanceKey::OWN)
-                    || batch.is_within(&reaches)
-                    || changed_zones.iter().any(in_zone)
-                {
+                let is_listed = self.shadow_batches.contains(&key) || old_changed.contains(&key);
+                if everywhere || is_listed || batch.is_within(&reaches) || batch.is_in(&zones) {
                     batch.redraw_shadows();
                 }
             }
         }
-        self.shadow_viewers = viewers;
         self.library.set_uniforms(uniforms);
     }
 
@@ -236,8 +244,7 @@ impl Driver {
     ) -> Vec<Zone> {
         let mut zones: Vec<Zone> = matching(node, settings, all).filter(|zone| zone.strength > 0.0).collect();
         if zones.len() > MAX_ZONES && !self.library.has_raw() {
-            let extents: Vec<_> = self.batches.iter_mut().filter_map(|(_, batch)| batch.extent).collect();
-            zones.retain(|zone| extents.iter().any(|extent| extent.distance_to(zone.center) < zone.reach()));
+            zones.retain(|zone| self.batches.iter_mut().any(|(_, batch)| batch.is_in(&[*zone])));
         }
         if zones.len() > MAX_ZONES {
             if self.too_many_zones.is_new(true) {

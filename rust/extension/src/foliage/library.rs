@@ -99,6 +99,10 @@ impl Library {
         }
     }
 
+    pub fn is_waiting(&self) -> bool {
+        !self.unanswered.is_empty()
+    }
+
     pub fn answer(&mut self, shader: Rid) {
         if let Some((faded, request)) = self.unanswered.pop_front() {
             let next = faded.borrow_mut().answer(request, shader, self.effects, &self.uniforms);
@@ -128,9 +132,7 @@ fn is_used(faded: &Faded) -> bool {
     Rc::strong_count(faded) > 1 || is_lent_out(&faded.borrow())
 }
 
-/// A tool may hold only the RID of what `make_material` gave it, so the copy lives while its source does.
+/// A tool may hold only the RID of what `make_material` gave it, so the copy lives while its mesh does.
 fn is_lent_out(faded: &FadedMaterial) -> bool {
-    let held_elsewhere = |material: &Material| material.get_reference_count() > 1;
-    faded.role == Role::Raw
-        && (held_elsewhere(&faded.copy) || faded.source.as_ref().is_none_or(|source| held_elsewhere(source)))
+    faded.role == Role::Raw && (faded.copy.get_reference_count() > 1 || faded.shape.is_held_elsewhere())
 }

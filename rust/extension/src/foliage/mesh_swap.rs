@@ -4,12 +4,14 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use godot::classes::rendering_server::MultimeshTransformFormat;
-use godot::classes::{Mesh, MultiMesh, MultiMeshInstance3D};
+use godot::classes::{MultiMesh, MultiMeshInstance3D};
 use godot::prelude::*;
 
+use super::shape::Shape;
 use crate::census::{self, Kind};
 use crate::server::{OwnedRid, server};
 
@@ -51,7 +53,7 @@ pub fn is_shared(multimesh: &Gd<MultiMesh>) -> bool {
 pub struct MeshSwap {
     multimesh: Gd<MultiMesh>,
     private: Option<PrivateCopy>,
-    mesh: OwnedRid,
+    mesh: Rc<OwnedRid>,
 }
 
 struct PrivateCopy {
@@ -79,26 +81,23 @@ impl MeshSwap {
     pub fn new(
         node: &Gd<MultiMeshInstance3D>,
         multimesh: Gd<MultiMesh>,
-        source: &Mesh,
+        shape: &Shape,
         materials: &[Rid],
         shared: bool,
     ) -> Self {
-        let mut server = server();
-        let mesh = OwnedRid(server.mesh_create());
-        for (surface, material) in (0..).zip(materials) {
-            let mut data = server.mesh_get_surface(source.get_rid(), surface);
-            // A MultiMesh draws no blend shapes.
-            data.remove("blend_shape_data");
-            data.set("material", *material);
-            server.mesh_add_surface(*mesh, &data);
-        }
-        let custom_aabb = server.mesh_get_custom_aabb(source.get_rid());
-        server.mesh_set_custom_aabb(*mesh, custom_aabb);
-        let private = shared.then(|| PrivateCopy::new(node, &multimesh, *mesh));
+        let mesh = shape.copy_with(materials);
+        let private = shared.then(|| PrivateCopy::new(node, &multimesh, **mesh));
         if !shared {
-            server.multimesh_set_mesh(multimesh.get_rid(), *mesh);
+            server().multimesh_set_mesh(multimesh.get_rid(), **mesh);
         }
         Self { multimesh, private, mesh }
+    }
+
+    /// Assigning the node's MultiMesh, even the one that was there, takes a private copy off it.
+    pub fn put_on(&self) {
+        if let Some(private) = &self.private {
+            server().instance_set_base(private.node.get_instance(), *private.multimesh);
+        }
     }
 
     /// Catches up with edits to the instances, and with a mesh that was assigned again.
@@ -112,8 +111,8 @@ impl MeshSwap {
                     private.fill(&self.multimesh);
                 }
             }
-            None if server().multimesh_get_mesh(self.multimesh.get_rid()) == *self.mesh => {}
-            None => server().multimesh_set_mesh(self.multimesh.get_rid(), *self.mesh),
+            None if server().multimesh_get_mesh(self.multimesh.get_rid()) == **self.mesh => {}
+            None => server().multimesh_set_mesh(self.multimesh.get_rid(), **self.mesh),
         }
     }
 }
@@ -124,7 +123,7 @@ impl Drop for MeshSwap {
             Some(private) if private.node.is_instance_valid() => {
                 server().instance_set_base(private.node.get_instance(), private.node.get_base())
             }
-            None if server().multimesh_get_mesh(self.multimesh.get_rid()) == *self.mesh => {
+            None if server().multimesh_get_mesh(self.multimesh.get_rid()) == **self.mesh => {
                 server().multimesh_set_mesh(
                     self.multimesh.get_rid(),
                     self.multimesh.get_mesh().map_or(Rid::Invalid, |mesh| mesh.get_rid()),
@@ -147,7 +146,6 @@ impl PrivateCopy {
             next_compared: 0,
         };
         copy.fill(source);
-        server().instance_set_base(node.get_instance(), *copy.multimesh);
         copy
     }
 

@@ -18,6 +18,7 @@ mod watch;
 mod zone;
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use godot::classes::{MeshInstance3D, MultiMeshInstance3D};
 use godot::prelude::*;
@@ -28,8 +29,8 @@ use crate::frame::FOLIAGE;
 use crate::monitors;
 
 thread_local! {
-    /// Nodes that entered or left the tree since the last frame, each with the foliage above it.
-    static MOVED: RefCell<Vec<(InstanceId, InstanceId)>> = RefCell::default();
+    /// Nodes that entered or left the tree since the last frame, by each foliage above them.
+    static MOVED: RefCell<BTreeMap<InstanceId, Vec<InstanceId>>> = RefCell::default();
 }
 
 pub fn update_all(delta: impl Fn(&Node) -> f32) {
@@ -51,11 +52,6 @@ pub fn update_all(delta: impl Fn(&Node) -> f32) {
     }
 }
 
-fn nearest_foliage(node: &Gd<Node>) -> Option<Gd<FadingFoliage>> {
-    std::iter::successors(node.get_parent(), |above| above.get_parent())
-        .find_map(|above| above.try_cast().ok())
-}
-
 /// Call when `node` enters the tree, and when it is about to leave.
 pub fn notice_moved(node: Gd<Node>) {
     if FOLIAGE.with(|foliage| foliage.is_empty()) {
@@ -67,11 +63,13 @@ pub fn notice_moved(node: Gd<Node>) {
     } else if node.clone().try_cast::<MeshInstance3D>().is_err() {
         return;
     }
-    if let Some(mut foliage) = nearest_foliage(&node) {
+    // Not just the nearest: the ones above it list the node too, and must hear when it goes.
+    let ancestors = std::iter::successors(node.get_parent(), |above| above.get_parent());
+    for mut foliage in ancestors.filter_map(|above| above.try_cast::<FadingFoliage>().ok()) {
         let is_first = MOVED.with_borrow_mut(|moved| {
-            let is_first = moved.last().is_none_or(|(last, _)| *last != foliage.instance_id());
-            moved.push((foliage.instance_id(), node.instance_id()));
-            is_first
+            let children = moved.entry(foliage.instance_id()).or_default();
+            children.push(node.instance_id());
+            children.len() == 1
         });
         if is_first {
             foliage.call_deferred("_settle", &[]);
@@ -80,9 +78,9 @@ pub fn notice_moved(node: Gd<Node>) {
 }
 
 fn hand_over_moved() {
-    for (foliage, child) in MOVED.take() {
+    for (foliage, children) in MOVED.take() {
         if let Ok(mut foliage) = Gd::<FadingFoliage>::try_from_instance_id(foliage) {
-            foliage.bind_mut().driver.batches.notice(child);
+            foliage.bind_mut().driver.batches.notice(children);
         }
     }
 }

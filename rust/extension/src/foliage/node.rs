@@ -249,8 +249,10 @@ impl FadingFoliage {
     fn _inspect_shader(&mut self, shader: Rid) {
         monitors::POLLING.time(|| {
             self.driver.library.answer(shader);
-            self.driver.batches.put_on();
             self.send_requests();
+            if !self.driver.library.is_waiting() {
+                self.driver.batches.put_on();
+            }
         });
     }
 }
@@ -420,14 +422,11 @@ impl IMultiMeshInstance3D for FadingFoliage {
         }
     }
 
-    /// Only listens: assigning either of these, even unchanged, wipes our override in the server.
+    /// Only listens: assigning any of these, even unchanged, wipes ours in the server.
     fn on_set(&mut self, property: StringName, _value: Variant) -> bool {
-        if let Some(own) = self
-            .driver
-            .batches
-            .own()
-            .filter(|_| property == "material_override" || property == "material_overlay")
-        {
+        if let Some(own) = self.driver.batches.own().filter(|_| {
+            ["material_override", "material_overlay", "multimesh"].iter().any(|name| property == *name)
+        }) {
             own.extent = None;
         }
         false

@@ -18,8 +18,8 @@ pub fn names(shader: Rid) -> Vec<StringName> {
 
 struct Parameter {
     name: StringName,
-    /// None until it is first copied.
-    value: Option<Variant>,
+    /// Of the value last copied. An array itself would be shared with the user's, and change with it.
+    hash: Option<u32>,
     frames_animated: u16,
 }
 
@@ -34,7 +34,7 @@ impl Parameters {
     pub fn new(names: &[StringName]) -> Self {
         let all = names
             .iter()
-            .map(|name| Parameter { name: name.clone(), value: None, frames_animated: 0 })
+            .map(|name| Parameter { name: name.clone(), hash: None, frames_animated: 0 })
             .collect();
         Self { all, textures: vec![] }
     }
@@ -50,18 +50,15 @@ impl Parameters {
         {
             parameter.frames_animated = parameter.frames_animated.saturating_sub(1);
             let value = server.material_get_param(from, &parameter.name);
-            if parameter
-                .value
-                .as_ref()
-                .is_some_and(|known| *known == value || known.hash_u32() == value.hash_u32())
-            {
+            let hash = Some(value.hash_u32());
+            if parameter.hash == hash {
                 continue;
             }
             let sent = if value.is_nil() { default_texture(source, &parameter.name) } else { value.clone() };
             server.material_set_param(to, &parameter.name, &sent);
             holds_new_texture |= matches!(value.get_type(), VariantType::RID | VariantType::ARRAY);
-            parameter.frames_animated = if parameter.value.is_some() { FRAMES_ANIMATED } else { 0 };
-            parameter.value = Some(value);
+            parameter.frames_animated = if parameter.hash.is_some() { FRAMES_ANIMATED } else { 0 };
+            parameter.hash = hash;
         }
         if holds_new_texture {
             self.textures = self.textures_of(source);

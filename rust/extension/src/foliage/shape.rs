@@ -1,4 +1,4 @@
-//! A mesh's measured bounds, shared by every node that draws it.
+//! A mesh's measured bounds and its copies in the server, shared by every node that draws it.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -12,12 +12,15 @@ use godot::prelude::*;
 
 use super::watch::Watch;
 use crate::convert::vec3;
+use crate::server::{OwnedRid, server};
 
 pub struct Shape {
     pub mesh: Gd<Mesh>,
     pub bounds: Bounds,
     aabb: Aabb,
     watch: Watch,
+    /// By their materials.
+    copies: RefCell<HashMap<Vec<Rid>, Weak<OwnedRid>>>,
 }
 
 thread_local! {
@@ -34,6 +37,7 @@ impl Shape {
                 bounds,
                 aabb: mesh.get_aabb(),
                 watch: Watch::new(mesh.clone().upcast()),
+                copies: RefCell::default(),
             });
             SHAPES.with_borrow_mut(|shapes| {
                 shapes.retain(|_, shape| shape.strong_count() > 0);
@@ -41,6 +45,32 @@ impl Shape {
             });
             shape
         })
+    }
+
+    /// The same surfaces, with other materials.
+    pub fn copy_with(&self, materials: &[Rid]) -> Rc<OwnedRid> {
+        let mut copies = self.copies.borrow_mut();
+        copies.get(materials).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let (mut server, source) = (server(), self.mesh.get_rid());
+            let copy = Rc::new(OwnedRid(server.mesh_create()));
+            for (surface, material) in (0..).zip(materials) {
+                let mut data = server.mesh_get_surface(source, surface);
+                // A MultiMesh draws no blend shapes.
+                data.remove("blend_shape_data");
+                data.set("material", *material);
+                server.mesh_add_surface(**copy, &data);
+            }
+            let custom_aabb = server.mesh_get_custom_aabb(source);
+            server.mesh_set_custom_aabb(**copy, custom_aabb);
+            copies.retain(|_, copy| copy.strong_count() > 0);
+            copies.insert(materials.to_vec(), Rc::downgrade(&copy));
+            copy
+        })
+    }
+
+    /// A shape holds its mesh twice.
+    pub fn is_held_elsewhere(&self) -> bool {
+        self.mesh.get_reference_count() > 2
     }
 
     pub fn is_stale(&self) -> bool {

@@ -14,6 +14,8 @@ pub enum Role {
     Raw,
     Child,
     Own,
+    /// Forward+ joins like meshes into one draw, where their instance numbers mean nothing.
+    ChildMesh,
 }
 
 /// The same for all of a node's materials. The default fades nothing.
