@@ -119,5 +119,5 @@ func _save_film(folder: String) -> void:
 		await get_tree().process_frame
 		_show(place)
 		_panel.hide()
-		for frame: int in 24:
+		for frame: int in 20:
 			await _save(folder.path_join("%d-%02d.png" % [place, frame]), 0)

@@ -7,6 +7,8 @@ func test_each_example_runs():
 	view.size = Vector2i(64, 36)
 	for example in JSON.parse_string(FileAccess.get_file_as_string("res://tests/examples.json")):
 		var script = GDScript.new()
+		# Under tests/, so that the default warnings apply, as they do in a new project.
+		script.resource_path = "res://tests/example_%d.gd" % example.hash()
 		script.source_code = (
 			"extends Node3D\nvar finished: bool\nfunc run() -> void:\n"
 			+ (example + "finished = true").indent("\t")

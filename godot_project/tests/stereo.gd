@@ -8,6 +8,8 @@ func test_both_eyes_blur(method):
 	interface.initialize()
 	get_window().size = Vector2i(640, 180)
 	await frames(2)
+	if method == TiltShiftCamera.BLUR_METHOD_QUAD:
+		expect("no output to screen")
 	view.use_xr = true
 	camera = add_tilt_shift(method, {plane_swing = 0.3})
 	var striped = add(

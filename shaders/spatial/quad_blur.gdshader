@@ -29,8 +29,8 @@ varying flat vec4 divisor_here;
 varying flat vec2 radii_here;
 
 const float SHARP_LIMIT = 0.5;
-// Under this radius a pixel has taps enough of its own.
-const float POOLING_LIMIT = 3.0;
+// Under this radius a pixel weighs each of its neighbours, since a few taps would show as ghosts.
+const float POOLING_LIMIT = 2.5;
 // One step of the golden angle, and four.
 const vec2 GOLDEN_TURN = vec2(-0.737369, 0.675490);
 const vec2 TURN = vec2(-0.984713, -0.174182);
@@ -117,7 +117,7 @@ void fragment() {
 	bool can_pool = abs(dFdy(dFdx(corner.x * corner.y))) > 0.5;
 	vec4 block = pooled(vec4(own, own * own, 0.0, 0.0), parity);
 	bool one_surface = can_pool && block.y - block.x * block.x < 0.2 + 0.005 * block.y;
-	bool pools_own = one_surface && abs(block.x) > POOLING_LIMIT;
+	bool pools_own = one_surface && abs(block.x) > POOLING_LIMIT && own_size >= POOLING_LIMIT;
 	float turn = corner.x + 2.0 * corner.y;
 	vec2 first_heading = vec2(cos(turn * 2.399963), sin(turn * 2.399963));
 	vec2 block_uv = SCREEN_UV + (0.5 - corner) * pixel;
@@ -168,27 +168,30 @@ void fragment() {
 		float lod = wants_mipmaps && seen.x < 0.1 && seen.y > 0.1 ? max(log2(spacing), 0.0) : 0.0;
 		// The disc shrinks by the variance that mipmaps add.
 		vec2 to_uv = pixel * (lod > 0.0 ? sqrt(1.0 - 0.7 * spacing * spacing / (own_size * own_size)) : 1.0);
-		bool filters = lod > 0.0 || own_size < POOLING_LIMIT;
+		int grid = own_size >= POOLING_LIMIT ? 0 : (own_size > 1.5 ? 5 : 3);
+		taps = grid > 0 ? grid * grid : taps;
 		bool is_plain = aperture[1].z == 0.0 && aperture[1].w == 0.0;
 		vec2 center = pools_own ? block_uv : SCREEN_UV;
 		vec2 step_by = pools_own ? TURN : GOLDEN_TURN;
 		vec4 own_boundary = is_plain && own == own_radii.x ? boundary_at(own - tolerance * 0.5) : vec4(0.0, 0.0, 0.0, -1.0);
 		float area_each = own_size * own_size * reach * reach / float(taps);
 		float area = area_each * (pools_own ? (turn + 0.5) / 4.0 : 0.5);
-		heading = own_size > POOLING_LIMIT || pools_own ? first_heading : vec2(1.0, 0.0);
+		heading = first_heading;
+		vec2 cell = vec2(-float(grid / 2));
 		for (int i = 0; i < taps; i++) {
-			vec2 offset = heading * sqrt(area);
+			vec2 offset = grid > 0 ? cell : heading * sqrt(area);
+			cell = cell.x < float(grid / 2) ? cell + vec2(1.0, 0.0) : vec2(-cell.x, cell.y + 1.0);
 			vec4 point = point_at(center + offset * to_uv);
-			vec2 uv = filters ? point.xy : WHOLE_PIXEL(point.xy);
+			vec2 uv = lod > 0.0 ? point.xy : WHOLE_PIXEL(point.xy);
 			vec4 light = LIGHT_AT(uv, lod);
-			float share = step(0.0, light.a);
+			float share = step(0.0, light.a) * (grid > 0 ? clamp(own_size + 0.5 - length(offset), 0.0, 1.0) : 1.0);
 			if (dot(own_boundary, point) < 0.0) {
 				// What is behind shows through this pixel's blur; what is in front, only through its own.
 				float radius = radius_of(point).y;
 				bool is_own = radius > own - tolerance * 0.5;
 				float effective = is_own ? own : radius;
 				float density = own_size / max(abs(effective), min(rim, own_size));
-				share *= coverage(offset, effective * (is_own && aperture[1].z == 0.0 ? 2.0 : 1.0), clamp(abs(effective), 0.01, rim));
+				share *= coverage(offset, effective * (is_own && (aperture[1].z == 0.0 || grid > 0) ? 4.0 : 1.0), clamp(abs(effective), 0.01, rim));
 				share *= !is_own && radius < -POOLING_LIMIT ? 0.0 : density * density * brightness_weight(light);
 			}
 			sum += light * share;

@@ -61,7 +61,7 @@ pub fn draw_readme_pictures() -> Result<()> {
     picture.copy_from(&image::RgbImage::from_pixel(3, height, image::Rgb([255; 3])), split, 0)?;
     picture.save(docs.join("before_after.png"))?;
 
-    let film = capture(&project, "film", "512x288", &target("film"))?;
+    let film = capture(&project, "film", "480x270", &target("film"))?;
     let mut gif = GifEncoder::new_with_speed(File::create(docs.join("demo.gif"))?, 10);
     gif.set_repeat(Repeat::Infinite)?;
     for frame in files::below(&film)? {

@@ -88,9 +88,9 @@ impl RenderPath {
         self.autofocus.depth()
     }
 
-    /// Has the next readings forget the past. Two, since one may be under way from before a cut.
+    /// Has the next readings forget the past. Three, since two may be under way from before a cut.
     pub fn look_afresh(&mut self) {
-        self.fresh_readings = 2;
+        self.fresh_readings = 3;
     }
 
     /// True if there is a new depth that owes nothing to the past, so that focus should jump to it.
