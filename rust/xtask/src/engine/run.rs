@@ -1,7 +1,8 @@
 //! Starting Godot, and reading its log.
 
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -13,6 +14,8 @@ use crate::files::target;
 use crate::tools;
 
 pub const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
+
+const NVIDIA_DRIVER: &str = "/usr/share/vulkan/icd.d/nvidia_icd.json";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Screen {
@@ -29,6 +32,14 @@ pub fn has_display() -> bool {
         || ["DISPLAY", "WAYLAND_DISPLAY"]
             .iter()
             .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
+}
+
+fn with_nvidia(drivers: PathBuf) -> OsString {
+    let mut list = drivers.into_os_string();
+    if Path::new(NVIDIA_DRIVER).exists() {
+        list.push(format!(":{NVIDIA_DRIVER}"));
+    }
+    list
 }
 
 /// Killed when dropped.
@@ -89,7 +100,8 @@ impl Godot {
             command.env("VK_LAYER_PATH", usr.join("share/vulkan/explicit_layer.d"));
             command.env("LIBGL_DRIVERS_PATH", usr.join("lib/x86_64-linux-gnu/dri"));
             match screen {
-                Screen::Real => command.env("VK_ADD_DRIVER_FILES", drivers),
+                // Our Mesa drives most GPUs. The system's would be loaded among libraries that it was not built for.
+                Screen::Real => command.env("VK_DRIVER_FILES", with_nvidia(drivers)),
                 _ => command
                     .env("VK_DRIVER_FILES", drivers.join("lvp_icd.json"))
                     .env("__EGL_VENDOR_LIBRARY_DIRS", usr.join("share/glvnd/egl_vendor.d")),
