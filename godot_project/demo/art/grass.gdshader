@@ -7,6 +7,7 @@ void vertex() {
 }
 
 void fragment() {
-	ALBEDO = pow(COLOR.rgb, vec3(2.2)) * mix(0.55, 1.2, UV.y);
+	vec3 color = pow(COLOR.rgb, vec3(2.2)) * mix(0.55, 1.2, UV.y);
+	ALBEDO = OUTPUT_IS_SRGB ? pow(color, vec3(1.0 / 2.2)) : color;
 	NORMAL = VIEW_MATRIX[1].xyz;
 }
