@@ -129,9 +129,7 @@ func test_projections(method):
 		)
 		var plane = camera.get_focal_plane()
 		for behind in [0, 6]:
-			striped.transform = Transform3D(
-				Basis.looking_at(plane.normal), plane.get_center() + plane.normal * behind
-			)
+			striped.transform = Props.parallel_to(plane, behind)
 			var radius = check_radius(str(lens), await shoot(), Vector2i(96, 50), striped.position)
 			between("the prediction", radius, behind / 3.0, behind * 1.5 + 1e-3)
 		striped.free()

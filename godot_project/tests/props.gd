@@ -56,6 +56,11 @@ static func forest(mesh, places = [Vector3.ZERO]):
 	return multimesh
 
 
+## Where a flat thing lies along `plane`, `behind` metres beyond it.
+static func parallel_to(plane, behind):
+	return Transform3D(Basis.looking_at(plane.normal), plane.get_center() + plane.normal * behind)
+
+
 static func checker_texture():
 	var image = Image.create_empty(16, 16, false, Image.FORMAT_RGBA8)
 	for at in 256:

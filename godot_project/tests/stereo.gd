@@ -17,9 +17,7 @@ func test_both_eyes_blur(method):
 	)
 	var plane = camera.get_focal_plane()
 	for behind in [0, 6]:
-		striped.transform = Transform3D(
-			Basis.looking_at(plane.normal), plane.get_center() + plane.normal * behind
-		)
+		striped.transform = Props.parallel_to(plane, behind)
 		await frames(3)
 		for eye in 2:
 			var picture = Picture.new(
