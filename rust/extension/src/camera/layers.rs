@@ -95,23 +95,16 @@ impl Layers {
         let transparent = stage.viewport.has_transparent_background();
         let backdrop_shader =
             ("spatial/backdrop.gdshader", if transparent { &["BLURS_ALPHA"][..] } else { &[] });
+        let scenario = stage.world.get_scenario();
         let atlas_size = stage.viewport.get_positional_shadow_atlas_size();
         let (mut nearer_viewport, mut nearer_mark, mut size) =
             (stage.viewport.get_viewport_rid(), &self.mark, stage.drawn_size());
         for (far_slice, [nearer, slice]) in self.far_slices.iter_mut().zip(slices.array_windows()) {
             size = ((size + Vector2i::ONE) / 2).coord_max(Vector2i::splat(2));
             far_slice.side.follow(stage, &shot.optics.view, nearer_viewport, size);
-            far_slice.backdrop.show(stage.world.get_scenario(), backdrop_shader, nearer_mark);
-            far_slice.overlap[0].show(
-                stage.world.get_scenario(),
-                ("spatial/overlap.gdshader", &["FINDS"]),
-                nearer_mark,
-            );
-            far_slice.overlap[1].show(
-                stage.world.get_scenario(),
-                ("spatial/overlap.gdshader", &[]),
-                nearer_mark,
-            );
+            far_slice.backdrop.show(scenario, backdrop_shader, nearer_mark);
+            far_slice.overlap[0].show(scenario, ("spatial/overlap.gdshader", &["FINDS"]), nearer_mark);
+            far_slice.overlap[1].show(scenario, ("spatial/overlap.gdshader", &[]), nearer_mark);
             // Out of the far slice's own sight, since a view must not bind the picture that it is drawing.
             let (view, extent) = (&shot.optics.view, slice.near / 10.0);
             let place =
