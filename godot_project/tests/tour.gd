@@ -9,6 +9,10 @@ func _half_faded(what):
 	near(what, (await shoot()).share_lit(Rect2i(150, 70, 20, 40)), 0.5, 0.05)
 
 
+func _instantiate(path):
+	return ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE).instantiate()
+
+
 func test_blur_far_from_the_origin_while_paused(method):
 	camera = add_tilt_shift(
 		method, {position = FAR_AWAY, focus_mode = TiltShiftCamera.FOCUS_MODE_AUTO}
@@ -60,17 +64,9 @@ func test_foliage_loaded_on_a_thread():
 	packed.pack(made)
 	made.free()
 	ResourceSaver.save(packed, "user://threaded.tscn")
-	ResourceLoader.load_threaded_request(
-		"user://threaded.tscn", "", true, ResourceLoader.CACHE_MODE_IGNORE
-	)
-	while (
-		ResourceLoader.load_threaded_get_status("user://threaded.tscn")
-		== ResourceLoader.THREAD_LOAD_IN_PROGRESS
-	):
-		await frames(1)
+	# Not load_threaded_request, after which the engine sometimes leaks an object of its own.
 	var thread = Thread.new()
-	packed = ResourceLoader.load_threaded_get("user://threaded.tscn")
-	thread.start(packed.instantiate)
+	thread.start(_instantiate.bind("user://threaded.tscn"))
 	while thread.is_alive():
 		await frames(1)
 	var foliage = add(thread.wait_to_finish())
