@@ -6,6 +6,8 @@ use std::time::Instant;
 use godot::classes::Performance;
 use godot::prelude::*;
 
+use crate::server::shared_callable;
+
 pub struct Monitor {
     name: &'static str,
     /// Nanoseconds.
@@ -40,7 +42,7 @@ pub fn end_frame() {
 
 pub fn add() {
     for monitor in ALL {
-        let read = Callable::from_sync_fn(monitor.name, |_| monitor.last_frame.load(Relaxed) as f64 / 1e6);
+        let read = shared_callable(monitor.name, |_| monitor.last_frame.load(Relaxed) as f64 / 1e6);
         Performance::singleton().add_custom_monitor(monitor.name, &read);
     }
 }

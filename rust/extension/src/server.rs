@@ -34,8 +34,19 @@ pub fn renderer() -> Renderer {
     })
 }
 
+/// One that any thread may call, if the platform has more than one.
+pub fn shared_callable<R: ToGodot>(
+    name: &'static str,
+    function: impl FnMut(&[&Variant]) -> R + Send + Sync + 'static,
+) -> Callable {
+    #[cfg(feature = "threads")]
+    return Callable::from_sync_fn(name, function);
+    #[cfg(not(feature = "threads"))]
+    return Callable::from_fn(name, function);
+}
+
 pub fn on_render_thread(mut work: impl FnMut() + Send + Sync + 'static) {
-    server().call_on_render_thread(&Callable::from_sync_fn("diorama_render_work", move |_| work()));
+    server().call_on_render_thread(&shared_callable("diorama_render_work", move |_| work()));
 }
 
 /// For what the render thread shares. A panic has been reported by then, and the data is all plain.

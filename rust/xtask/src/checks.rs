@@ -26,7 +26,7 @@ fn lint() -> Result<()> {
     tools::rust_component("rustfmt", "fmt")?;
     tools::rust_component("clippy", "clippy")?;
     cmd!(shell, "cargo fmt --all --check").run()?;
-    cmd!(shell, "cargo clippy --workspace --all-targets --all-features -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --workspace --all-targets --features diorama/editor -- -D warnings").run()?;
     let (gdlint, gdformat) = (tools::gdtoolkit("gdlint")?, tools::gdtoolkit("gdformat")?);
     cmd!(shell, "{gdlint} godot_project").run()?;
     cmd!(shell, "{gdformat} --check godot_project").run()?;

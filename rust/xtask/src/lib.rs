@@ -1,6 +1,7 @@
 //! Sets up, tests, measures and packages Diorama. The engine tests use it too, to start Godot.
 
 pub mod addon;
+pub mod api;
 pub mod bench;
 pub mod checks;
 pub mod demo;

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use xtask::{bench, checks, demo, package};
+use xtask::{api, bench, checks, demo, package};
 
 /// Each command first sets up whatever it needs.
 #[derive(Parser)]
@@ -41,6 +41,8 @@ enum Task {
         /// Rust's name for the platform.
         target: String,
     },
+    /// Binds the library to the classes and methods in rust/extension/api/used.txt.
+    Api,
     /// Draws the README's pictures again.
     Pictures,
 }
@@ -56,6 +58,7 @@ fn main() -> Result<()> {
             package::write(libraries.as_deref()).map(|zip| println!("Wrote {}", zip.display()))
         }
         Task::Libraries { target } => package::build_libraries(Some(&target)).map(drop),
+        Task::Api => api::write(),
         Task::Pictures => demo::draw_readme_pictures(),
     }
 }

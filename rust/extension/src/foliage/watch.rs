@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use godot::prelude::*;
 
 use crate::connection::Connection;
+use crate::server::shared_callable;
 
 pub struct Watch {
     _connection: Connection,
@@ -17,7 +18,7 @@ impl Watch {
     pub fn new(resource: Gd<Resource>) -> Self {
         let changed = Arc::new(AtomicBool::new(false));
         let flag = changed.clone();
-        let listener = Callable::from_sync_fn("diorama_changed", move |_| flag.store(true, Relaxed));
+        let listener = shared_callable("diorama_changed", move |_| flag.store(true, Relaxed));
         Self { _connection: Connection::new(&resource, "changed", listener), resource, changed }
     }
 

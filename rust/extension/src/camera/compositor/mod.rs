@@ -16,7 +16,9 @@ use self::depth_reader::Depths;
 use self::effect::{Effect, Job};
 use super::render_path::{Shot, Stage};
 use crate::monitors;
-use crate::server::{OwnedRid, Renderer, Sent, in_editor, lock, on_render_thread, renderer, server};
+use crate::server::{
+    OwnedRid, Renderer, Sent, in_editor, lock, on_render_thread, renderer, server, shared_callable,
+};
 
 pub struct Compositor {
     compositor: OwnedRid,
@@ -56,7 +58,7 @@ impl Compositor {
         }
         if let Some(&after) = self.after_transparents.update(!job.before_transparents()) {
             let effect = self.effect.clone();
-            let render = Callable::from_sync_fn("diorama_blur", move |arguments| {
+            let render = shared_callable("diorama_blur", move |arguments| {
                 monitors::BLUR_COMMANDS.time(|| lock(&effect).render(&arguments[1].to()));
             });
             let moment = if after {
