@@ -32,8 +32,6 @@ uniform vec4 diorama_camera[2];
 uniform vec4 diorama_targets[8];
 // Each zone is its centre and radius, then its falloff, strength and style.
 uniform vec4 diorama_zones[64];
-uniform highp sampler2D diorama_running : filter_nearest, repeat_disable;
-uniform highp sampler2DArray diorama_hidden : filter_nearest, repeat_disable;
 group_uniforms;
 
 // The fourth part shifts the dither: its whole part by instance, its fraction by frame.
@@ -86,19 +84,33 @@ float diorama_by_distance(mat4 model, mat4 camera, bool orthographic) {
 	return opacity;
 }
 
+// A texel of the table of hidden flags and running fades. The node writes the lookup here only once it
+// has a table, so that until then the material keeps all of its texture units.
+vec4 diorama_table_texel(ivec3 at) {
+	return vec4(0.0);
+}
+
+// Pages are 64 by 64.
+uint diorama_table_word(int at) {
+	uvec4 bytes = uvec4(diorama_table_texel(ivec3(at & 63, (at >> 6) & 63, at >> 12)) * 255.0 + 0.5);
+	return bytes.x | (bytes.y << 8u) | (bytes.z << 16u) | (bytes.w << 24u);
+}
+
 // The opacities that the clock has reached, for the camera and for hiding. The second is -1 at rest.
 vec2 diorama_by_clock(int number, vec3 origin) {
 	int slot = int((uint(number) * 2654435761u) >> 15u);
+	uint wanted = uint(number + 1) | (diorama_role == 2 ? 1u << 31u : 0u);
 	for (int probe = 0; probe < diorama_counts.z; probe++) {
-		int texel = ((slot + probe) & (diorama_counts.z - 1)) * 2;
-		vec4 entry = texelFetch(diorama_running, ivec2(texel & 63, texel >> 6), 0);
-		if (entry.x == 0.0) {
+		int at = (diorama_counts.w << 12) + ((slot + probe) & (diorama_counts.z - 1)) * 5;
+		uint name = diorama_table_word(at);
+		if (name == 0u) {
 			break;
 		}
-		if (entry.x == float(number + 1) && (entry.w == 1.0) == (diorama_role == 2)) {
-			vec3 its_origin = texelFetch(diorama_running, ivec2((texel & 63) + 1, texel >> 6), 0).xyz;
+		if (name == wanted) {
+			vec3 its_origin = uintBitsToFloat(uvec3(diorama_table_word(at + 2), diorama_table_word(at + 3), diorama_table_word(at + 4)));
 			if (diorama_role == 2 || distance(origin, its_origin) < 0.05) {
-				return entry.yz;
+				uint both = diorama_table_word(at + 1);
+				return vec2(float(both & 65535u), both >> 16u == 65535u ? -32768.0 : float(both >> 16u)) / 32768.0;
 			}
 		}
 	}
@@ -106,11 +118,10 @@ vec2 diorama_by_clock(int number, vec3 origin) {
 }
 
 bool diorama_is_hidden(int number) {
-	if (diorama_role != 2 || (number >> 15) >= diorama_counts.w) {
+	if (diorama_role != 2 || (number >> 17) >= diorama_counts.w) {
 		return false;
 	}
-	float flags = texelFetch(diorama_hidden, ivec3((number >> 3) & 63, (number >> 9) & 63, number >> 15), 0).r;
-	return ((int(flags * 255.0 + 0.5) >> (number & 7)) & 1) == 1;
+	return ((diorama_table_word(number >> 5) >> uint(number & 31)) & 1u) == 1u;
 }
 
 vec3 diorama_in_style(int style, float opacity) {

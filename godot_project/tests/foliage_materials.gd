@@ -228,3 +228,24 @@ func test_an_array_uniform_edited_in_place():
 	material.set_shader_parameter("reds", reds)
 	await quarter_second()
 	near("after", _red_at(await shoot(), 4), 1, 0.01)
+
+
+func test_the_fade_takes_a_texture_unit_only_for_its_table():
+	var by_hand = Props.make(
+		ShaderMaterial.new(), {shader = load("res://tests/fixtures/wired_by_hand.gdshader")}
+	)
+	var is_texture = func(uniform): return uniform.type == TYPE_OBJECT
+	for source in [by_hand, Props.shaded_by("render_mode unshaded;\nvoid fragment() { ALBEDO = vec3(1.0); }")]:
+		plant([Vector3.ZERO], {material_override = source})
+		var copy = foliage.make_material(source, foliage.multimesh.mesh)
+		var zone = add(FoliageFadeZone.new(), {position = Vector3.RIGHT * 50})
+		check_tree("by distance", await shoot(), 0.5)
+		near("units by default", copy.shader.get_shader_uniform_list().filter(is_texture).size(), 0, 0)
+		foliage.set_instance_hidden(0, true)
+		check_tree("hidden", await shoot(), 0)
+		foliage.set_instance_hidden(0, false)
+		foliage.fade_time = 1
+		check_tree("by the clock", await shoot(), 1)
+		near("units at most", copy.shader.get_shader_uniform_list().filter(is_texture).size(), 1, 0)
+		foliage.free()
+		zone.free()

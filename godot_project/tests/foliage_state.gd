@@ -46,26 +46,26 @@ func test_timed_fades_follow_moved_instances():
 
 func test_hiding_in_a_large_forest():
 	var places = []
-	places.resize(40000)
+	places.resize(140000)
 	places.fill(Vector3(0, -500, 0))
 	places[5] = Vector3(-5, 0, 0)
-	places[39999] = Vector3(5, 0, 0)
+	places[139999] = Vector3(5, 0, 0)
 	var board = Props.make(
 		QuadMesh.new(),
 		{size = Vector2(2, 12), center_offset = Vector3.UP * 6, material = Props.unlit(Color.WHITE)}
 	)
 	plant(places, {fade_near_camera = false, fade_min_opacity = 0.5}, board)
-	for index in [5, 39999]:
+	for index in [5, 139999]:
 		foliage.set_instance_hidden(index, true)
 		check_tree("hidden", await shoot(), 0, places[index])
 		near("the query", foliage.get_instance_opacity(index), 0, 0)
 	foliage.set_instance_hidden(5, false)
 	foliage.fade_time = 4 / 60.0
 	check_tree("shown", await shoot(), 1, places[5])
-	foliage.set_instance_hidden(39999, false)
+	foliage.set_instance_hidden(139999, false)
 	for frame in range(1, 5):
-		check_tree("coming back", await shoot(), frame / 4.0, places[39999])
-		near("the query", foliage.get_instance_opacity(39999), frame / 4.0, 1e-3)
+		check_tree("coming back", await shoot(), frame / 4.0, places[139999])
+		near("the query", foliage.get_instance_opacity(139999), frame / 4.0, 1e-3)
 
 
 func test_zones():

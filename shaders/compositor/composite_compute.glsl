@@ -2,7 +2,7 @@
 
 #include "compositor/composite.glslinc"
 
-layout(local_size_x = TILE, local_size_y = TILE / 4) in;
+layout(local_size_x = TILE, local_size_y = COMPOSITE_ROWS / 4) in;
 layout(set = 0, binding = 4, rgba16f) restrict uniform image2D scene_color;
 
 void composite(ivec2 pixel, vec4 cover) {
@@ -24,12 +24,12 @@ void composite(ivec2 pixel, vec4 cover) {
 
 // A thread takes four pixels, so that it waits for their covers together.
 void main() {
-	ivec2 first = ivec2(gl_WorkGroupID.xy) * TILE + ivec2(gl_LocalInvocationID.xy);
+	ivec2 first = ivec2(gl_WorkGroupID.xy) * ivec2(TILE, COMPOSITE_ROWS) + ivec2(gl_LocalInvocationID.xy);
 	mat4 covers;
 	[[unroll]] for (int i = 0; i < 4; i++) {
-		covers[i] = cover_at(first + ivec2(0, i * TILE / 4));
+		covers[i] = cover_at(first + ivec2(0, i * COMPOSITE_ROWS / 4));
 	}
 	[[unroll]] for (int i = 0; i < 4; i++) {
-		composite(first + ivec2(0, i * TILE / 4), covers[i]);
+		composite(first + ivec2(0, i * COMPOSITE_ROWS / 4), covers[i]);
 	}
 }

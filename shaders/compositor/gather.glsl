@@ -57,7 +57,7 @@ uint find_layers() {
 	ivec2 last = min(ivec2(gl_WorkGroupID.xy) + reach, tile_count() - 1);
 	for (int y = first.y + int(gl_LocalInvocationID.y); y <= last.y; y += SIDES.y) {
 		for (int x = first.x + int(gl_LocalInvocationID.x); x <= last.x; x += SIDES.x) {
-			uvec2 words = stored[y * tile_count().x + x];
+			uvec2 words = stored[tile_address(ivec2(x, y))];
 			uint layers = words.x;
 			ivec2 away = ivec2(x, y) - ivec2(gl_WorkGroupID.xy);
 			float gap = length(vec2(max(abs(away) - 1, 0) * TILE));

@@ -310,7 +310,7 @@ void main() {
 	atomicOr(edge_layers, (layers & 15u) * ((place.x == 0u ? 0x1u : place.x == 3u ? 0x10u : 0u) | (place.y == 0u ? 0x100u : place.y == 3u ? 0x1000u : 0u)));
 	barrier();
 	if (gl_LocalInvocationIndex == 0u) {
-		stored[gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x] = uvec2(tile_layers, edge_layers);
+		stored[tile_address(ivec2(gl_WorkGroupID.xy))] = uvec2(tile_layers, edge_layers);
 	}
 #ifdef FULL_SIZE_FOCUS
 	copy_tile((tile_layers & HAS_FOCUS) != 0u);

@@ -1,4 +1,4 @@
-// Writes depth as colour, for autofocus on Compatibility, which can read back nothing else.
+// Writes depth as colour, for autofocus where no compositor can read it back.
 // Each channel holds six bits of the depth's logarithm, which survive the engine's encoding.
 shader_type spatial;
 render_mode unshaded, cull_disabled, depth_test_disabled, depth_draw_never;

@@ -1,13 +1,14 @@
 // The QUAD method: the whole blur in one pass over the screen and depth textures.
 //
 // Each pixel samples two discs: its own, for itself and what is behind it, and the near side's
-// largest, for what spills over it. The four pixels of a 2x2 block take turns along one spiral and
-// pool their sums, which gives each of them four times the taps that it pays for.
+// largest, for what spills over it. The pixels of a 2x2 block take turns along one spiral and
+// pool their sums, which gives each of them three or four times the taps that it pays for.
 shader_type spatial;
 render_mode unshaded, cull_disabled, depth_test_disabled, depth_draw_never, shadows_disabled;
 
 #include "spatial/fullscreen.gdshaderinc"
 #include "spatial/output.gdshaderinc"
+#include "spatial/pixel_block.gdshaderinc"
 #include "include/blur_radius.glslinc"
 #include "include/aperture.glslinc"
 #include "include/debug_view.glslinc"
@@ -31,9 +32,10 @@ varying flat vec2 radii_here;
 const float SHARP_LIMIT = 0.5;
 // Under this radius a pixel weighs each of its neighbours, since a few taps would show as ghosts.
 const float POOLING_LIMIT = 2.5;
-// One step of the golden angle, and four.
+// One step of the golden angle, three and four.
 const vec2 GOLDEN_TURN = vec2(-0.737369, 0.675490);
-const vec2 TURN = vec2(-0.984713, -0.174182);
+const vec2 THREE_TURNS = vec2(0.608439, 0.793601);
+const vec2 FOUR_TURNS = vec2(-0.984713, -0.174182);
 
 void vertex() {
 	POSITION = FULLSCREEN_POSITION(1.0);
@@ -96,10 +98,9 @@ vec2 turned(vec2 heading, vec2 by) {
 	return vec2(heading.x * by.x - heading.y * by.y, dot(heading, by.yx));
 }
 
-// The mean over the 2x2 block. `parity` is this pixel's corner of it, as -1 or 1 each way.
-vec4 pooled(vec4 value, vec2 parity) {
-	value -= dFdx(value) * parity.x * 0.5;
-	return value - dFdy(value) * parity.y * 0.5;
+// What each member takes, for the block to have four times `taps`.
+int taps_each(int taps, Block block) {
+	return block.members == 4.0 ? taps : (4 * taps + 2) / 3;
 }
 
 void fragment() {
@@ -111,16 +112,16 @@ void fragment() {
 	float tolerance = 1.0 + 0.25 * own_size;
 	float reach = aperture[1].y > 0.0 ? 1.58 : 1.0;
 
-	vec2 corner = mod(floor(FRAGCOORD.xy), 2.0);
-	vec2 parity = (corner * 2.0 - 1.0) * vec2(dFdx(corner.x), dFdy(corner.y));
-	// Some GPUs take one derivative for the whole block, and cannot pool.
-	bool can_pool = abs(dFdy(dFdx(corner.x * corner.y))) > 0.5;
-	vec4 block = pooled(vec4(own, own * own, 0.0, 0.0), parity);
-	bool one_surface = can_pool && block.y - block.x * block.x < 0.2 + 0.005 * block.y;
-	bool pools_own = one_surface && abs(block.x) > POOLING_LIMIT && own_size >= POOLING_LIMIT;
-	float turn = corner.x + 2.0 * corner.y;
+	Block block = block_of(FRAGCOORD.xy);
+	vec2 moments = pooled(vec4(own, own * own, 0.0, 0.0), block).xy;
+	// The second term is for a pixel that the mean left out: none of four lies further from it.
+	float variance = max(moments.y - moments.x * moments.x, (own - moments.x) * (own - moments.x) / 3.0);
+	bool one_surface = variance < 0.2 + 0.005 * moments.y;
+	bool pools_own = one_surface && abs(moments.x) > POOLING_LIMIT && own_size >= POOLING_LIMIT;
+	float turn = block.turn;
+	vec2 round_of_turns = block.members == 4.0 ? FOUR_TURNS : THREE_TURNS;
 	vec2 first_heading = vec2(cos(turn * 2.399963), sin(turn * 2.399963));
-	vec2 block_uv = SCREEN_UV + (0.5 - corner) * pixel;
+	vec2 block_uv = SCREEN_UV + (0.5 - block.corner) * pixel;
 
 	// Mipmaps spread a small lamp evenly between the taps, but smear anything sharp. So the spill's
 	// taps look out for both.
@@ -134,9 +135,10 @@ void fragment() {
 	vec4 spill = vec4(0.0);
 	float spill_coverage = 0.0;
 	float spill_radius = max(radii_here.x * reach, wants_mipmaps ? own_size * reach * 1.4 : 0.0);
-	int spill_count = wants_mipmaps || radii_here.x > max(POOLING_LIMIT, tolerance * 0.5 - own) ? most_taps : 0;
-	float stride = spill_radius / float(most_taps);
-	float out_by = stride * (turn + 0.5) / 4.0;
+	int spill_count = wants_mipmaps || radii_here.x > max(POOLING_LIMIT, tolerance * 0.5 - own) ? taps_each(most_taps, block) : 0;
+	float spill_rim = spill_radius / float(most_taps);
+	float stride = spill_radius / float(taps_each(most_taps, block));
+	float out_by = stride * (turn + 0.5) / block.members;
 	vec4 spill_boundary = boundary_at(min(own - tolerance * 0.5, -POOLING_LIMIT));
 	vec2 heading = first_heading;
 	for (int i = 0; i < spill_count; i++) {
@@ -151,14 +153,14 @@ void fragment() {
 		if (dot(spill_boundary, point) < 0.0) {
 			float radius = min(radius_of(point).y, -1e-3);
 			float in_front = clamp((min(own, 0.0) - radius) / tolerance - 0.5, 0.0, 1.0) * step(radius, -POOLING_LIMIT);
-			float share = in_front * coverage(offset, radius, clamp(stride, 1.0, 1.0 - radius)) * 2.0 * out_by * stride / (radius * radius);
+			float share = in_front * coverage(offset, radius, clamp(spill_rim, 1.0, 1.0 - radius)) * 2.0 * out_by * stride / (radius * radius);
 			spill += LIGHT_AT(WHOLE_PIXEL(point.xy), 0.0) * share;
 			spill_coverage += share;
 		}
-		heading = turned(heading, TURN);
+		heading = turned(heading, round_of_turns);
 		out_by += stride;
 	}
-	vec4 seen = pooled(vec4(sharper, step(0.4, brightness_range.y - brightness_range.x), 0.0, 0.0), parity);
+	vec4 seen = pooled(vec4(sharper, step(0.4, brightness_range.y - brightness_range.x), 0.0, 0.0), block);
 
 	// The pixel's own disc.
 	vec4 sum = vec4(0.0);
@@ -169,13 +171,13 @@ void fragment() {
 		// The disc shrinks by the variance that mipmaps add.
 		vec2 to_uv = pixel * (lod > 0.0 ? sqrt(1.0 - 0.7 * spacing * spacing / (own_size * own_size)) : 1.0);
 		int grid = own_size >= POOLING_LIMIT ? 0 : (own_size > 1.5 ? 5 : 3);
-		taps = grid > 0 ? grid * grid : taps;
+		taps = grid > 0 ? grid * grid : (pools_own ? taps_each(taps, block) : taps);
 		bool is_plain = aperture[1].z == 0.0 && aperture[1].w == 0.0;
 		vec2 center = pools_own ? block_uv : SCREEN_UV;
-		vec2 step_by = pools_own ? TURN : GOLDEN_TURN;
+		vec2 step_by = pools_own ? round_of_turns : GOLDEN_TURN;
 		vec4 own_boundary = is_plain && own == own_radii.x ? boundary_at(own - tolerance * 0.5) : vec4(0.0, 0.0, 0.0, -1.0);
 		float area_each = own_size * own_size * reach * reach / float(taps);
-		float area = area_each * (pools_own ? (turn + 0.5) / 4.0 : 0.5);
+		float area = area_each * (pools_own ? (turn + 0.5) / block.members : 0.5);
 		heading = first_heading;
 		vec2 cell = vec2(-float(grid / 2));
 		for (int i = 0; i < taps; i++) {
@@ -201,9 +203,9 @@ void fragment() {
 		}
 	}
 
-	vec4 weights = pooled(vec4(spill_coverage, total, 0.0, 0.0), parity);
-	vec4 pooled_spill = pooled(spill, parity);
-	vec4 pooled_sum = pooled(sum, parity);
+	vec4 weights = pooled(vec4(spill_coverage, total, 0.0, 0.0), block);
+	vec4 pooled_spill = pooled(spill, block);
+	vec4 pooled_sum = pooled(sum, block);
 	if (one_surface) {
 		spill = pooled_spill;
 		spill_coverage = weights.x;

@@ -6,6 +6,10 @@ pub trait Choice: Copy + PartialEq + 'static {
     const LABELS: &'static [&'static str];
 
     fn number(self) -> i32;
+
+    fn label(self) -> &'static str {
+        Self::LABELS[self.number() as usize]
+    }
 }
 
 macro_rules! choice {

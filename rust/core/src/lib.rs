@@ -7,6 +7,7 @@ pub mod camera;
 pub mod choice;
 pub mod foliage;
 pub mod rewrite;
+pub mod shader_files;
 
 /// 0 at `from`, 1 at `to`, and smooth between, as in GLSL.
 pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {

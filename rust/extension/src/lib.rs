@@ -8,12 +8,12 @@ mod connection;
 mod convert;
 #[cfg(feature = "editor")]
 mod editor;
+mod faults;
 mod foliage;
 mod frame;
 mod monitors;
 mod property;
 mod server;
-mod shader_files;
 
 use godot::init::InitStage;
 use godot::prelude::*;

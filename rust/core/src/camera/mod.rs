@@ -4,6 +4,7 @@ pub mod autofocus;
 pub mod bokeh;
 pub mod field;
 pub mod focus;
+pub mod pass_sources;
 pub mod passes;
 pub mod plane;
 mod plane_fit;

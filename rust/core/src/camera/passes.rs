@@ -9,8 +9,11 @@ use super::field::{BlurField, Ramp};
 use super::{BlurQuality, DebugView};
 use crate::choice::Choice;
 
-/// Pixels to a side of the square that one group of each pass covers.
+/// Pixels to a side of the square that one group of the prefilter, or of the gather, covers.
 pub const TILE: u32 = 32;
+/// The rows of pixels that one group of the composite covers: four for each of the 128 threads that
+/// Vulkan promises, a tile wide.
+const COMPOSITE_ROWS: u32 = 16;
 /// Splats stand for squares of 4, 8, 16 and 32 pixels.
 pub const SPLAT_LEVELS: u32 = 4;
 /// Of a tile's word, a texel and a splat alike.
@@ -99,6 +102,10 @@ pub fn tiles(size: UVec2, scale: u32) -> UVec2 {
     (size + TILE * scale - 1) / (TILE * scale)
 }
 
+pub fn composite_groups(size: UVec2) -> UVec2 {
+    UVec2::new(size.x.div_ceil(TILE), size.y.div_ceil(COMPOSITE_ROWS))
+}
+
 /// The size of the buffer that `shaders/compositor/storage.glslinc` lays out.
 pub fn layer_buffer_bytes(tiles: UVec2) -> u32 {
     let splats: u32 = (0..SPLAT_LEVELS).map(|level| 2 * 4_u32.pow(level)).sum();
@@ -112,10 +119,10 @@ pub fn linear_depths(raw: impl Iterator<Item = f32>, projection: Mat4) -> Vec<f3
 }
 
 /// What the passes' GLSL shares with Rust.
-pub fn glsl_header(quality: BlurQuality) -> String {
+pub(super) fn glsl_header(quality: BlurQuality) -> String {
     format!(
         "#version 450\n#extension GL_EXT_control_flow_attributes : require\n\
-         #define QUALITY {}\n#define SCALE {}\n#define TILE {TILE}\n\
+         #define QUALITY {}\n#define SCALE {}\n#define TILE {TILE}\n#define COMPOSITE_ROWS {COMPOSITE_ROWS}\n\
          #define SPLAT_LEVELS {SPLAT_LEVELS}\n#define PATCH_SIDE {PATCH_SIDE}\n\
          #define PATCH_SPACING {PATCH_SPACING}\n{}",
         quality.number(),

@@ -1,38 +1,59 @@
-//! Per-instance state as `shaders/foliage_fade.gdshaderinc` reads it. The engine uploads a whole
-//! texture layer at a time, so both tables are laid out to keep that small in any forest.
+//! Per-instance state as `shaders/foliage_fade.gdshaderinc` reads it: 32-bit words in one layered RGBA8
+//! texture, a format that every GPU keeps exactly. The pages of hidden flags come first, then those of
+//! the running fades. The engine uploads a whole layer at a time, so a page is small.
 
 use std::collections::BTreeSet;
 
-use glam::Vec4;
-
 use super::timed::{InstanceKey, TimedFades};
 
-/// Texels to a row of either table.
-pub const TABLE_WIDTH: usize = 64;
-/// A page of hidden flags is one square layer, of a byte a texel.
-pub const PAGE_BYTES: usize = TABLE_WIDTH * TABLE_WIDTH;
-/// OpenGL ES promises 256 layers.
-pub const MAX_HIDEABLE: usize = 256 * PAGE_BYTES * 8;
-/// Fills a texture 4096 texels high.
-const MAX_SLOTS: usize = TABLE_WIDTH * 4096 / 2;
+/// A page is one square layer, of a word a texel.
+pub const PAGE_SIDE: usize = 64;
+const PAGE_WORDS: usize = PAGE_SIDE * PAGE_SIDE;
+const PAGE_BYTES: usize = PAGE_WORDS * size_of::<u32>();
+pub type Page = [u8; PAGE_BYTES];
 
-/// A hash table of the running fades, by instance number, with linear probing. A slot is two texels:
-/// (number + 1 or 0 if empty, seen, shown or -1, 1 if the node's own) and (origin, 0).
-pub fn fade_table(fades: &TimedFades) -> Vec<Vec4> {
-    let slots = (fades.iter().len() * 2).next_power_of_two().clamp(TABLE_WIDTH, MAX_SLOTS);
-    let mut texels = vec![Vec4::ZERO; slots * 2];
-    for (key, fade) in fades.iter().take(slots / 2) {
-        // Scatters runs of neighbouring numbers, which would otherwise make long probes.
-        let mut slot = (key.number.wrapping_mul(2_654_435_761) >> 15) as usize % slots;
-        while texels[slot * 2].x != 0.0 {
-            slot = (slot + 1) % slots;
+pub const MAX_HIDEABLE: usize = 1 << 23;
+const SLOT_WORDS: usize = 5;
+/// The most that fit in one page, as a power of two.
+const MIN_SLOTS: usize = 512;
+const MAX_SLOTS: usize = 1 << 17;
+/// An opacity takes 16 bits, all set if there is none. A power of two divides exactly on any GPU.
+const OPAQUE: f32 = 32_768.0;
+
+const _: () = assert!(
+    MAX_HIDEABLE / 8 / PAGE_BYTES + MAX_SLOTS * SLOT_WORDS / PAGE_WORDS <= 256,
+    "OpenGL ES promises 256 layers"
+);
+
+/// A hash table of the running fades, by instance number, with linear probing. A slot's words are:
+/// the number + 1 (0 if empty) with the top bit set for the node's own, seen and shown, and the origin.
+pub struct FadeTable {
+    words: Vec<u32>,
+    pub slots: usize,
+}
+
+impl FadeTable {
+    pub fn new(fades: &TimedFades) -> Self {
+        let slots = (fades.iter().len() * 2).next_power_of_two().clamp(MIN_SLOTS, MAX_SLOTS);
+        let mut words = vec![0; (slots * SLOT_WORDS).next_multiple_of(PAGE_WORDS)];
+        let table = words.as_chunks_mut::<SLOT_WORDS>().0;
+        let fixed = |opacity: f32| (opacity * OPAQUE).round() as u32;
+        for (key, fade) in fades.iter().take(slots / 2) {
+            // Scatters runs of neighbouring numbers, which would otherwise make long probes.
+            let mut slot = (key.number.wrapping_mul(2_654_435_761) >> 15) as usize % slots;
+            while table[slot][0] != 0 {
+                slot = (slot + 1) % slots;
+            }
+            let name = (key.number + 1) | u32::from(key.batch == InstanceKey::OWN) << 31;
+            let [x, y, z] = fade.origin.to_array().map(f32::to_bits);
+            table[slot] = [name, fixed(fade.seen) | fade.shown.map_or(0xFFFF, fixed) << 16, x, y, z];
         }
-        let own = key.batch == InstanceKey::OWN;
-        texels[slot * 2] =
-            Vec4::new(key.number as f32 + 1.0, fade.seen, fade.shown.unwrap_or(-1.0), own.into());
-        texels[slot * 2 + 1] = fade.origin.extend(0.0);
+        Self { words, slots }
     }
-    texels
+
+    pub fn pages(&self) -> &[Page] {
+        bytemuck::cast_slice::<_, u8>(&self.words).as_chunks().0
+    }
 }
 
 /// A bit for each instance, up to the last page that has held a hidden one.
@@ -54,7 +75,7 @@ impl HiddenFlags {
         self.changed_pages.insert(page);
     }
 
-    pub fn pages(&self) -> &[[u8; PAGE_BYTES]] {
+    pub fn pages(&self) -> &[Page] {
         self.bytes.as_chunks().0
     }
 
@@ -75,7 +96,7 @@ mod tests {
             fades.set_hidden(number as u32, true);
             assert!(flags.get(number) && !flags.get(number + 1));
             assert_eq!(flags.take_changed_pages().len(), 1);
-            assert_eq!(size_of_val(&fade_table(&fades)[..]), 2048);
+            assert_eq!(FadeTable::new(&fades).pages().len(), 1);
         }
     }
 }

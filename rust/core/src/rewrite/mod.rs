@@ -6,6 +6,7 @@ mod tests;
 mod tokens;
 
 use std::fmt;
+use std::ops::Range;
 
 use outline::Outline;
 use tokens::tokens;
@@ -15,11 +16,14 @@ pub const MAX_SHADER_BYTES: usize = 1_000_000;
 /// Begins every global name in [`FADE_LIBRARY`].
 const PREFIX: &str = "diorama_";
 
-/// `discard`, and writing `VERTEX`, each cost the engine some shortcuts, so only what is used is added.
+/// `discard`, and writing `VERTEX`, each cost the engine some shortcuts, and the table costs a texture
+/// unit. So only what is used is added.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Effects {
     pub dither: bool,
     pub deform: bool,
+    /// Of hidden flags and running fades.
+    pub table: bool,
 }
 
 #[derive(Debug)]
@@ -54,20 +58,33 @@ pub fn add_fade(code: &str, effects: Effects) -> Result<Rewritten, Refusal> {
     }
     let outline = Outline::read(code)?;
     let mut edits: Vec<_> = outline.markers.iter().map(|marker| (marker.clone(), String::new())).collect();
-    let wired_by_hand = outline.functions.contains("diorama_fade_instance");
+    let wired_by_hand = outline.functions.contains_key("diorama_fade_instance");
     let prefix = if wired_by_hand { PREFIX.to_owned() } else { unused_prefix(&outline) };
     if !wired_by_hand {
         let insertions = insertions(&outline, effects, code.len());
         edits.extend(insertions.into_iter().map(|(at, text)| (at..at, with_prefix(&text, &prefix))));
     }
-    edits.sort_by_key(|(span, _)| (span.start, span.end));
+    let code = edited(code, edits);
+    Ok(Rewritten { code: if effects.table { with_table(&code, &prefix)? } else { code }, prefix })
+}
 
+fn edited(code: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
+    edits.sort_by_key(|(span, _)| (span.start, span.end));
     let (mut rewritten, mut copied) = (String::new(), 0);
     for (span, text) in edits {
         rewritten.extend([&code[copied..span.start], &text]);
         copied = span.end;
     }
-    Ok(Rewritten { code: rewritten + &code[copied..], prefix })
+    rewritten + &code[copied..]
+}
+
+/// Not by a `#define`, since a shader that is wired by hand has been preprocessed already.
+fn with_table(code: &str, prefix: &str) -> Result<String, Refusal> {
+    let outline = Outline::read(code)?;
+    let uniform = format!("\nuniform highp sampler2DArray {prefix}table : filter_nearest, repeat_disable;\n");
+    let lookup = outline.functions.get(&*format!("{prefix}table_texel"));
+    let lookup = lookup.map(|body| (body.clone(), format!(" return texelFetch({prefix}table, at, 0); ")));
+    Ok(edited(code, lookup.into_iter().chain([(outline.header_end..outline.header_end, uniform)]).collect()))
 }
 
 fn insertions(outline: &Outline, effects: Effects, end_of_code: usize) -> Vec<(usize, String)> {
@@ -91,7 +108,7 @@ fn insertions(outline: &Outline, effects: Effects, end_of_code: usize) -> Vec<(u
 
     // Ours go first: Godot refuses a local that shares its name with an earlier global.
     let mut insertions = vec![(outline.header_end, format!("\n{FADE_LIBRARY}\n"))];
-    match &outline.vertex {
+    match outline.functions.get("vertex") {
         Some(body) => insertions
             .extend([(body.start, format!("\n{vertex_start}")), (body.end, format!("\n{vertex_end}\n"))]),
         None => {
@@ -100,7 +117,7 @@ fn insertions(outline: &Outline, effects: Effects, end_of_code: usize) -> Vec<(u
     }
     if effects.dither {
         // Last, since texture lookups after a `discard` lose their derivatives.
-        insertions.push(match &outline.fragment {
+        insertions.push(match outline.functions.get("fragment") {
             Some(body) => (body.end, "\nDIORAMA_FADE_FRAGMENT\n".to_owned()),
             None => (end_of_code, "\nvoid fragment() {\nDIORAMA_FADE_FRAGMENT\n}\n".to_owned()),
         });

@@ -1,6 +1,6 @@
 //! What the rewriter needs to know about a shader.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::Refusal;
@@ -11,11 +11,9 @@ pub(super) struct Outline<'a> {
     /// The byte after `shader_type spatial;`.
     pub header_end: usize,
     /// The bytes between each function's braces.
-    pub vertex: Option<Range<usize>>,
-    pub fragment: Option<Range<usize>>,
+    pub functions: HashMap<&'a str, Range<usize>>,
     pub render_modes: HashSet<&'a str>,
     pub names: HashSet<&'a str>,
-    pub functions: HashSet<&'a str>,
     /// Bytes that the preprocessor would refuse.
     pub markers: Vec<Range<usize>>,
 }
@@ -68,11 +66,6 @@ impl<'a> Outline<'a> {
         let Some([name, _]) = signature.array_windows().find(|[_, next]| next.text == "(") else {
             return;
         };
-        self.functions.insert(name.text);
-        match name.text {
-            "vertex" => self.vertex = Some(body),
-            "fragment" => self.fragment = Some(body),
-            _ => {}
-        }
+        self.functions.insert(name.text, body);
     }
 }

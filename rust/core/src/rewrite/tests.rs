@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-const ALL: Effects = Effects { dither: true, deform: true };
+const ALL: Effects = Effects { dither: true, deform: true, table: true };
 
 /// Top-level pieces, each valid with any of the others.
 const PIECES: &[&[&str]] = &[
@@ -49,9 +49,10 @@ proptest! {
         }
         let outline = Outline::read(&faded).unwrap();
         prop_assert!(outline.markers.is_empty());
-        let body = |span: Option<std::ops::Range<usize>>| &faded[span.unwrap()];
-        prop_assert!(body(outline.vertex).trim().starts_with(&(prefix.to_uppercase() + "FADE_VERTEX")));
-        prop_assert!(body(outline.fragment).trim().ends_with("FADE_FRAGMENT"));
+        let body = |function: &str| &faded[outline.functions[function].clone()];
+        prop_assert!(body("vertex").trim().starts_with(&(prefix.to_uppercase() + "FADE_VERTEX")));
+        prop_assert!(body("fragment").trim().ends_with("FADE_FRAGMENT"));
+        prop_assert!(body(&(prefix + "table_texel")).contains("texelFetch"));
     }
 
     #[test]
@@ -92,6 +93,7 @@ fn only_the_effects_in_use_are_added() {
             > words(FADE_LIBRARY).filter(|word| *word == name).count()
     };
     assert!(uses(ALL, "DIORAMA_DEFORM") && uses(ALL, "DIORAMA_FADE_FRAGMENT"));
+    assert!(uses(ALL, "sampler2DArray") && !uses(Effects { table: false, ..ALL }, "sampler2DArray"));
     assert!(!uses(Effects { deform: false, ..ALL }, "DIORAMA_DEFORM"));
     assert!(!uses(Effects { dither: false, ..ALL }, "DIORAMA_FADE_FRAGMENT"));
 }
@@ -99,5 +101,5 @@ fn only_the_effects_in_use_are_added() {
 #[test]
 fn a_shader_wired_by_hand_is_left_alone() {
     let code = format!("shader_type spatial;\n{FADE_LIBRARY}");
-    assert_eq!(add_fade(&code, ALL).unwrap().code, code);
+    assert_eq!(add_fade(&code, Effects { table: false, ..ALL }).unwrap().code, code);
 }

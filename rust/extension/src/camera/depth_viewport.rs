@@ -1,4 +1,4 @@
-//! Autofocus on Compatibility, which has no compositor: a view of a few pixels draws the depth round
+//! Autofocus where there is no compositor, as on Compatibility: a view of a few pixels draws the depth round
 //! the focus point as colour. Reading it stalls, so it is read a frame late, and seldom.
 
 use std::time::{Duration, Instant};
@@ -15,7 +15,7 @@ use super::fullscreen::Fullscreen;
 use super::render_path::Stage;
 use super::side_view::SideView;
 use crate::convert::vector3;
-use crate::server::{Sent, in_editor, server};
+use crate::server::{OwnedRid, Renderer, Sent, in_editor, renderer, server};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 /// The base-2 logarithms of the nearest depth that is told apart, and of the range: 1 mm to 4,000 km.
@@ -28,6 +28,8 @@ pub struct DepthViewport {
     side: SideView,
     /// No tonemapping, fog or sky.
     _environment: Gd<Environment>,
+    /// Keep the world's exposure, blur and effects away.
+    _blanks: [OwnedRid; 2],
     asked: Option<Instant>,
     is_unread: bool,
     aim: Sent<(View, Vec2)>,
@@ -39,8 +41,21 @@ impl DepthViewport {
             (SideView::default(), Fullscreen::new(127, 0), Environment::new_gd());
         server().camera_set_environment(*side.camera, environment.get_rid());
         server().viewport_set_positional_shadow_atlas_size(*side.viewport, 0);
+        let blanks = [server().camera_attributes_create(), server().compositor_create()].map(OwnedRid);
+        server().camera_set_camera_attributes(*side.camera, *blanks[0]);
+        server().camera_set_compositor(*side.camera, *blanks[1]);
+        // The other renderers would encode the colours, and Mobile keep too few bits of them.
+        server().viewport_set_use_hdr_2d(*side.viewport, renderer() != Renderer::Compatibility);
         encoder.set("log_depths", LOG_DEPTHS);
-        Self { encoder, side, _environment: environment, asked: None, is_unread: false, aim: Sent::default() }
+        Self {
+            encoder,
+            side,
+            _environment: environment,
+            _blanks: blanks,
+            asked: None,
+            is_unread: false,
+            aim: Sent::default(),
+        }
     }
 
     pub fn draw(&mut self, stage: &Stage, view: &View, at: Vec2) {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use diorama_core::shader_files;
 use glam::Vec3;
 use godot::classes::Shader;
 use godot::classes::rendering_server::{ArrayType, InstanceFlags, PrimitiveType, ShadowCastingSetting};
@@ -11,7 +12,6 @@ use godot::prelude::*;
 use super::mark::{FULLSCREEN_LAYER, Mark};
 use crate::convert::vector3;
 use crate::server::{OwnedRid, Sent, server};
-use crate::shader_files;
 
 pub type ShaderName = (&'static str, &'static [&'static str]);
 

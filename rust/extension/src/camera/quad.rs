@@ -10,6 +10,7 @@ use super::mark::Mark;
 use super::render_path::{Shot, Stage};
 use super::tonemap::Tonemap;
 use crate::convert::vector4_array;
+use crate::faults;
 use crate::server::{Renderer, Sent, renderer};
 
 /// The screen is copied before transparent things are drawn, so any drawn earlier would be erased.
@@ -47,7 +48,9 @@ impl Quad {
             self.blur.show(scenario, ("spatial/quad_blur.gdshader", &["BLURS_ALPHA"]), &self.mark);
         } else {
             self.clear = None;
-            self.blur.show(scenario, ("spatial/quad_blur.gdshader", &[]), &self.mark);
+            let flags =
+                if faults::is_forced("coarse derivatives") { &["COARSE_DERIVATIVES"][..] } else { &[] };
+            self.blur.show(scenario, ("spatial/quad_blur.gdshader", flags), &self.mark);
         }
         if let Some(field) = self.field.update(shot.optics.field) {
             self.blur.set("field", vector4_array(bytemuck::cast_slice(&[*field])));

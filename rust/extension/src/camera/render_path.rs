@@ -7,7 +7,7 @@ use glam::Vec2;
 use godot::classes::{Camera3D, SubViewport, Viewport, Window, World3D};
 use godot::prelude::*;
 
-use super::compositor::Compositor;
+use super::compositor::{self, Compositor};
 use super::depth_viewport::DepthViewport;
 use super::layers::Layers;
 use super::mark;
@@ -62,9 +62,7 @@ pub fn falls_back(method: BlurMethod) -> bool {
 
 pub fn resolve(method: BlurMethod) -> BlurMethod {
     match method {
-        BlurMethod::Auto | BlurMethod::Compositor if renderer() == Renderer::Compatibility => {
-            BlurMethod::Quad
-        }
+        BlurMethod::Auto | BlurMethod::Compositor if !compositor::is_available() => BlurMethod::Quad,
         BlurMethod::Auto => BlurMethod::Compositor,
         chosen => chosen,
     }
@@ -125,7 +123,7 @@ impl RenderPath {
         let stage = Stage { camera, viewport, world };
         let method = resolve(shot.method);
         let autofocus_at = shot.autofocus_at.filter(|_| method != BlurMethod::Layers);
-        let has_compositor = renderer() != Renderer::Compatibility;
+        let has_compositor = compositor::is_available();
 
         if has_compositor && (method == BlurMethod::Compositor || autofocus_at.is_some()) {
             self.compositor.get_or_insert_with(Compositor::new).draw(

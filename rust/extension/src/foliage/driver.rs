@@ -90,8 +90,9 @@ pub struct Driver {
     pub batches: Batches,
     pub library: Library,
     pub state: InstanceState,
-    /// What zones have needed so far. It only grows, so that one coming and going compiles nothing.
-    zone_effects: Effects,
+    /// What zones, the clock and hiding have needed so far. It only grows, so that their coming and going
+    /// compiles nothing.
+    kept_effects: Effects,
     zones: Vec<Zone>,
     /// As of the last frame: whom shadows were fading for, and the nodes whose own fades changed them.
     shadow_viewers: Vec<Viewer>,
@@ -115,13 +116,15 @@ impl Driver {
         let with = |effects: Effects, style| Effects {
             dither: effects.dither || style == FadeStyle::Dither,
             deform: effects.deform || style != FadeStyle::Dither,
+            ..effects
         };
-        self.zone_effects = zones.fold(self.zone_effects, with);
-        self.library.set_effects(with(self.zone_effects, style));
+        self.kept_effects = zones.fold(self.kept_effects, with);
+        self.library.set_effects(with(self.kept_effects, style));
     }
 
     /// Makes sure that what is in the tree now is drawn faded in the next frame.
     pub fn settle(&mut self, node: &Gd<Node3D>, settings: &Settings, zones: &[PlacedZone]) {
+        self.kept_effects.table |= settings.time > 0.0 || !self.state.hidden.pages().is_empty();
         self.choose_effects(settings.style, matching(node, settings, zones).map(|zone| zone.style));
         let mut node = node.clone().upcast();
         self.batches.settle(&settings.survey(&node), &mut self.library);
@@ -166,7 +169,7 @@ impl Driver {
             if is_timed { self.run_clock(settings, viewer.as_ref(), delta) } else { self.stop_clock() };
         let zones = self.nearest_zones(node, settings, zones, viewer.as_ref());
         let old_zones = std::mem::replace(&mut self.zones, zones);
-        let flags_changed = self.state.upload_hidden();
+        let flags_changed = self.state.upload();
         let uniforms = self.uniforms(settings, viewer.as_ref());
 
         // Cached shadows are redrawn only for the nodes in which something that they show has changed.
@@ -221,7 +224,7 @@ impl Driver {
         let is_first = !self.state.is_running();
         let changed = self.state.fades.step(if is_first { 1.0 } else { delta / settings.time }) || is_first;
         if changed {
-            self.state.upload_fades();
+            self.state.tabulate_fades();
         }
         changed
     }
@@ -263,7 +266,7 @@ impl Driver {
     }
 
     fn uniforms(&self, settings: &Settings, viewer: Option<&Viewer>) -> Uniforms {
-        let ((running, slots), (hidden, pages)) = (self.state.running(), self.state.hidden());
+        let (slots, pages) = (self.state.slots() as i32, self.state.hidden.pages().len() as i32);
         let (rules, one_view) = (&settings.viewer, settings.only_camera.is_some());
         // Otherwise no view needs telling apart, and a moving camera costs no upload.
         let placed = |viewer: &Viewer| {
@@ -292,8 +295,7 @@ impl Driver {
             ],
             targets: rules.targets.iter().map(|target| target.extend(0.0)).collect(),
             zones: self.zones.iter().flat_map(zone).collect(),
-            running,
-            hidden,
+            table: self.state.texture(),
         }
     }
 

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use diorama_core::rewrite::Effects;
+use diorama_core::shader_files;
 use godot::classes::{BaseMaterial3D, Material, ShaderMaterial};
 use godot::prelude::*;
 
@@ -14,7 +15,6 @@ use super::uniforms::{Role, Uniforms};
 use super::watch::Watch;
 use crate::property::Complaint;
 use crate::server::server;
-use crate::shader_files;
 
 pub type Faded = Rc<RefCell<FadedMaterial>>;
 

@@ -28,13 +28,11 @@ pub struct Uniforms {
     pub camera: [Vec4; 2],
     pub targets: Vec<Vec4>,
     pub zones: Vec<Vec4>,
-    pub running: Option<Rid>,
-    pub hidden: Option<Rid>,
+    pub table: Option<Rid>,
 }
 
-const NAMES: [&str; 11] = [
-    "axis", "radii", "role", "shape", "options", "counts", "camera", "targets", "zones", "running", "hidden",
-];
+const NAMES: [&str; 10] =
+    ["axis", "radii", "role", "shape", "options", "counts", "camera", "targets", "zones", "table"];
 
 pub struct UniformNames([StringName; NAMES.len()]);
 
@@ -49,8 +47,7 @@ impl UniformNames {
 
     /// Sends what differs from `old`, or everything if there is none.
     pub fn send(&self, material: Rid, role: Role, measured: Bounds, new: &Uniforms, old: Option<&Uniforms>) {
-        let [axis, radii, role_name, shape, options, counts, camera, targets, zones, running, hidden] =
-            &self.0;
+        let [axis, radii, role_name, shape, options, counts, camera, targets, zones, table] = &self.0;
         let mut server = server();
         macro_rules! send {
             ($field:ident, $name:ident, $value:expr) => {
@@ -60,7 +57,6 @@ impl UniformNames {
             };
         }
         let bounds = new.custom_bounds.unwrap_or(measured);
-        let texture = |texture: Option<Rid>| texture.map_or(Variant::nil(), |texture| texture.to_variant());
         send!(custom_bounds, axis, vector4(bounds.base.extend(bounds.height)));
         send!(custom_bounds, radii, Vector2::new(bounds.bottom_radius, bounds.top_radius));
         send!(custom_bounds, role_name, role as i32);
@@ -70,7 +66,6 @@ impl UniformNames {
         send!(camera, camera, vector4_array(&new.camera));
         send!(targets, targets, vector4_array(&new.targets));
         send!(zones, zones, vector4_array(&new.zones));
-        send!(running, running, texture(new.running));
-        send!(hidden, hidden, texture(new.hidden));
+        send!(table, table, new.table.map_or(Variant::nil(), |texture| texture.to_variant()));
     }
 }

@@ -1,6 +1,7 @@
 //! The images that the passes hand to each other, for one size of picture.
 
 use diorama_core::camera::BlurQuality;
+use diorama_core::camera::pass_sources::Pass;
 use diorama_core::camera::passes::{SPLAT_LEVELS, TILE, layer_buffer_bytes, scale, tiles};
 use glam::UVec2;
 use godot::classes::rendering_device::{
@@ -9,7 +10,12 @@ use godot::classes::rendering_device::{
 use godot::classes::{RdSamplerState, RdTextureFormat, RdTextureView, RdUniform, RenderingDevice};
 use godot::prelude::*;
 
-use super::programs::Pass;
+use super::refusal::Refusal;
+use crate::faults;
+
+const HALVES: DataFormat = DataFormat::R16G16B16A16_SFLOAT;
+const WORDS: DataFormat = DataFormat::R32_UINT;
+const SHARED_EXPONENT: DataFormat = DataFormat::E5B9G9R9_UFLOAT_PACK32;
 
 pub type Binding = (i32, UniformType, Vec<Rid>);
 
@@ -33,6 +39,21 @@ pub fn sampler(device: &mut RenderingDevice, filter: SamplerFilter) -> Rid {
     device.sampler_create(&state)
 }
 
+fn check_formats(device: &RenderingDevice) -> Result<(), Refusal> {
+    let (read, written) = (TextureUsageBits::SAMPLING_BIT, TextureUsageBits::STORAGE_BIT);
+    // No driver can write a compressed format.
+    let impossible = faults::is_forced("format").then_some((DataFormat::BC1_RGB_UNORM_BLOCK, written));
+    let needs = [(HALVES, read | written), (WORDS, read | written), (SHARED_EXPONENT, read)];
+    match needs
+        .into_iter()
+        .chain(impossible)
+        .find(|(format, usage)| !device.texture_is_format_supported_for_usage(*format, *usage))
+    {
+        Some((format, _)) => Err(Refusal(format!("the image format {format:?}"))),
+        None => Ok(()),
+    }
+}
+
 /// In bytes for each working pixel: 3.3, 0.2, 2 and 1, and 8 for the copy.
 pub struct Buffers {
     layers: Rid,
@@ -48,7 +69,8 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub fn new(device: &mut RenderingDevice, size: UVec2, quality: BlurQuality) -> Self {
+    pub fn new(device: &mut RenderingDevice, size: UVec2, quality: BlurQuality) -> Result<Self, Refusal> {
+        check_formats(device)?;
         let tiles = tiles(size, scale(quality));
         let padded = tiles * TILE;
         let mut image = |name: &str, shrink: u32, formats: &[DataFormat], mipmaps: u32| {
@@ -65,12 +87,10 @@ impl Buffers {
             device.set_resource_name(image, &format!("Diorama {name}"));
             image
         };
-        let (halves, shared_exponent) =
-            ([DataFormat::R16G16B16A16_SFLOAT], DataFormat::E5B9G9R9_UFLOAT_PACK32);
-        let backdrop = image("backdrop", 8, &halves, SPLAT_LEVELS - 1);
-        let cover = image("cover", 2, &halves, 1);
-        let ground = image("ground", 2, &[DataFormat::R32_UINT, shared_exponent], 1);
-        let scene_copy = (quality == BlurQuality::High).then(|| image("scene copy", 1, &halves, 1));
+        let backdrop = image("backdrop", 8, &[HALVES], SPLAT_LEVELS - 1);
+        let cover = image("cover", 2, &[HALVES], 1);
+        let ground = image("ground", 2, &[WORDS, SHARED_EXPONENT], 1);
+        let scene_copy = (quality == BlurQuality::High).then(|| image("scene copy", 1, &[HALVES], 1));
 
         let layers = device.storage_buffer_create(layer_buffer_bytes(tiles));
         device.set_resource_name(layers, "Diorama layers");
@@ -78,11 +98,26 @@ impl Buffers {
         let backdrop_levels = (0..SPLAT_LEVELS - 1)
             .map(|level| device.texture_create_shared_from_slice(&view, backdrop, 0, level))
             .collect();
-        view.set_format_override(shared_exponent);
+        view.set_format_override(SHARED_EXPONENT);
         let ground_colors = device.texture_create_shared(&view, ground);
         let [nearest, linear] =
             [SamplerFilter::NEAREST, SamplerFilter::LINEAR].map(|filter| sampler(device, filter));
-        Self { layers, backdrop, cover, ground, scene_copy, backdrop_levels, ground_colors, nearest, linear }
+        let buffers = Self {
+            layers,
+            backdrop,
+            cover,
+            ground,
+            scene_copy,
+            backdrop_levels,
+            ground_colors,
+            nearest,
+            linear,
+        };
+        if buffers.owned().chain([ground_colors]).all(|rid| rid.is_valid()) {
+            return Ok(buffers);
+        }
+        buffers.free(device);
+        Err(Refusal(format!("the buffers for a picture of {} by {} pixels", size.x, size.y)))
     }
 
     pub fn bindings(&self, pass: Pass, color: Rid, depth: Rid) -> Vec<Binding> {
@@ -116,8 +151,13 @@ impl Buffers {
     }
 
     /// Views and uniform sets go with what they were made from.
+    fn owned(&self) -> impl Iterator<Item = Rid> {
+        [self.layers, self.backdrop, self.cover, self.ground, self.nearest, self.linear]
+            .into_iter()
+            .chain(self.scene_copy)
+    }
+
     pub fn free(self, device: &mut RenderingDevice) {
-        let owned = [self.layers, self.backdrop, self.cover, self.ground, self.nearest, self.linear];
-        owned.into_iter().chain(self.scene_copy).for_each(|rid| device.free_rid(rid));
+        self.owned().filter(Rid::is_valid).for_each(|rid| device.free_rid(rid));
     }
 }

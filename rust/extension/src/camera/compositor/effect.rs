@@ -1,15 +1,20 @@
 //! Records one camera's passes, on the render thread.
 
-use diorama_core::camera::passes::{Params, scale, tiles};
+use diorama_core::camera::pass_sources::{Pass, Variation};
+use diorama_core::camera::passes::{Params, composite_groups, scale, tiles};
 use diorama_core::camera::{BlurQuality, DebugView};
-use glam::UVec2;
+use diorama_core::choice::Choice;
+use glam::{IVec2, UVec2};
 use godot::classes::rendering_device::{DataFormat, TextureSamples};
-use godot::classes::{FramebufferCacheRd, RenderData, RenderSceneBuffersRd, RenderingDevice};
+use godot::classes::{
+    FramebufferCacheRd, RenderData, RenderSceneBuffersRd, RenderSceneData, RenderingDevice,
+};
 use godot::prelude::*;
 
 use super::buffers::{self, Binding, Buffers};
 use super::depth_reader::{DepthReader, Depths};
-use super::programs::{self, Blend, Pass, Program, Variation};
+use super::programs::{self, Target};
+use super::refusal::{Refusal, made};
 use crate::camera::render_path::Shot;
 use crate::convert::mat4;
 use crate::server::{Renderer, renderer, server};
@@ -42,8 +47,11 @@ struct Prepared {
     picture: Picture,
     white: f32,
     buffers: Option<Buffers>,
-    passes: Vec<(Pass, Program, Rid)>,
+    passes: Vec<((Pass, Target), Bound)>,
 }
+
+/// A pipeline, and its uniform set.
+type Bound = (Rid, Rid);
 
 pub struct Effect {
     pub job: Option<Job>,
@@ -69,20 +77,30 @@ impl Effect {
     }
 
     pub fn render(&mut self, data: &Gd<RenderData>) {
-        self.try_render(data);
+        let target =
+            data.get_render_scene_buffers().and_then(|target| target.try_cast::<RenderSceneBuffersRd>().ok());
+        if let (Some(job), Some(device), Some(scene), Some(target)) =
+            (self.job, server().get_rendering_device(), data.get_render_scene_data(), target)
+        {
+            self.record(job, device, &scene, &target).unwrap_or_else(Refusal::report);
+        }
     }
 
-    fn try_render(&mut self, data: &Gd<RenderData>) -> Option<()> {
-        let (job, mut device, scene) =
-            (self.job?, server().get_rendering_device()?, data.get_render_scene_data()?);
-        let target = data.get_render_scene_buffers()?.try_cast::<RenderSceneBuffersRd>().ok()?;
-        let size = UVec2::try_from(glam::IVec2::from(target.get_internal_size().to_array()))
-            .ok()
-            .filter(|size| size.min_element() > 0)?;
-
+    /// On a refusal, the picture is as it was.
+    fn record(
+        &mut self,
+        job: Job,
+        mut device: Gd<RenderingDevice>,
+        scene: &RenderSceneData,
+        target: &RenderSceneBuffersRd,
+    ) -> Result<(), Refusal> {
+        let size = IVec2::from(target.get_internal_size().to_array()).max(IVec2::ZERO).as_uvec2();
+        if size.min_element() == 0 {
+            return Ok(());
+        }
         for view in 0..target.get_view_count() {
             let projection = mat4(scene.get_view_projection(view));
-            let at = self.prepare(&mut device, Picture::of(&target, view, &job));
+            let at = self.prepare(&mut device, Picture::of(target, view, &job));
             let (shot, prepared) = (&job.shot, &mut self.prepared[at]);
             let mut params =
                 Params::new(shot.optics.field, &shot.bokeh, shot.quality, shot.debug_view, projection, size);
@@ -95,24 +113,27 @@ impl Effect {
                 if reader.collect() {
                     params.patch_center = position * size.as_vec2();
                     let depth = prepared.picture.depth;
-                    let pass = prepared.pass(&mut device, Pass::DepthPatch, |_| reader.bindings(depth))?;
+                    let pass =
+                        prepared.pass(&mut device, Pass::DepthPatch, None, |_| reader.bindings(depth))?;
                     dispatch(&mut device, &[(pass, UVec2::ONE)], &params);
                     reader.read(&mut device, projection);
                 }
             }
             if job.blurs {
-                prepared.buffers.get_or_insert_with(|| Buffers::new(&mut device, size, shot.quality));
+                if prepared.buffers.is_none() {
+                    prepared.buffers = Some(Buffers::new(&mut device, size, shot.quality)?);
+                }
                 if shot.debug_view == DebugView::None && params.largest_radius() <= 0.5 {
                     continue;
                 }
                 // Alpha goes first, since its weights come from the colours as they were drawn.
-                if job.transparent {
-                    prepared.blur(&mut device, &Params { blurs_alpha: 1, ..params })?;
-                }
-                prepared.blur(&mut device, &params)?;
+                let alpha = job.transparent.then_some(Params { blurs_alpha: 1, ..params });
+                let rounds =
+                    alpha.into_iter().chain([params]).map(|params| prepared.round(&mut device, params));
+                rounds.collect::<Result<Vec<_>, _>>()?.iter().for_each(|round| round.record(&mut device));
             }
         }
-        Some(())
+        Ok(())
     }
 
     /// The index of what is prepared for `picture`. What it has replaced is freed first.
@@ -159,24 +180,30 @@ impl Picture {
 }
 
 impl Prepared {
-    /// The pipeline and uniform set of `pass`.
     fn pass(
         &mut self,
         device: &mut RenderingDevice,
         pass: Pass,
+        target: Target,
         bindings: impl FnOnce(&Self) -> Vec<Binding>,
-    ) -> Option<(Rid, Rid)> {
-        if let Some((_, program, set)) = self.passes.iter().find(|(known, ..)| *known == pass) {
-            return Some((program.pipeline, *set));
+    ) -> Result<Bound, Refusal> {
+        if let Some((_, bound)) = self.passes.iter().find(|(known, _)| *known == (pass, target)) {
+            return Ok(*bound);
         }
-        let program = programs::get(device, pass, self.picture.variation)?;
+        let program = programs::get(device, pass, self.picture.variation, target)?;
         let set = buffers::uniform_set(device, program.shader, bindings(self));
-        self.passes.push((pass, program, set));
-        Some((program.pipeline, set))
+        let bound = (program.pipeline, made(set, || format!("the bindings of the {} pass", pass.label()))?);
+        self.passes.push(((pass, target), bound));
+        Ok(bound)
     }
 
-    fn blur_pass(&mut self, device: &mut RenderingDevice, pass: Pass) -> Option<(Rid, Rid)> {
-        self.pass(device, pass, |this| {
+    fn blur_pass(
+        &mut self,
+        device: &mut RenderingDevice,
+        pass: Pass,
+        target: Target,
+    ) -> Result<Bound, Refusal> {
+        self.pass(device, pass, target, |this| {
             this.buffers
                 .iter()
                 .flat_map(|buffers| buffers.bindings(pass, this.picture.color, this.picture.depth))
@@ -184,57 +211,56 @@ impl Prepared {
         })
     }
 
-    fn blur(&mut self, device: &mut RenderingDevice, params: &Params) -> Option<()> {
+    fn round(&mut self, device: &mut RenderingDevice, params: Params) -> Result<Round, Refusal> {
         let working_tiles = tiles(params.size, scale(self.picture.variation.quality));
         let mut steps = vec![
-            (self.blur_pass(device, Pass::Prefilter)?, working_tiles),
-            (self.blur_pass(device, Pass::Gather)?, working_tiles),
+            (self.blur_pass(device, Pass::Prefilter, None)?, working_tiles),
+            (self.blur_pass(device, Pass::Gather, None)?, working_tiles),
         ];
         if self.picture.blend_targets == [None; 2] {
-            steps.push((self.blur_pass(device, Pass::Composite)?, tiles(params.size, 1)));
-            dispatch(device, &steps, params);
-            return Some(());
+            steps.push((self.blur_pass(device, Pass::Composite, None)?, composite_groups(params.size)));
         }
-        dispatch(device, &steps, params);
-        self.picture
-            .blend_targets
-            .into_iter()
-            .flatten()
-            .try_for_each(|target| self.blend(device, target, params))
-    }
-
-    fn blend(
-        &mut self,
-        device: &mut RenderingDevice,
-        (attachment, samples): (Rid, TextureSamples),
-        params: &Params,
-    ) -> Option<()> {
-        let framebuffer = FramebufferCacheRd::get_cache_multipass(&array![attachment], &Array::new(), 1);
-        let format = device.framebuffer_get_format(framebuffer);
-        let blends = if params.blurs_alpha == 0 {
-            &[Blend::Color][..]
-        } else {
-            &[Blend::RemoveAlpha, Blend::AddAlpha]
-        };
-        let draws = blends
-            .iter()
-            .map(|blend| self.blur_pass(device, Pass::Blend(*blend, format, samples)))
-            .collect::<Option<Vec<_>>>()?;
-        let constants = PackedByteArray::from(bytemuck::bytes_of(params));
-        let list = device.draw_list_begin(framebuffer);
-        for (pipeline, set) in draws {
-            device.draw_list_bind_render_pipeline(list, pipeline);
-            device.draw_list_bind_uniform_set(list, set, 0);
-            device.draw_list_set_push_constant(list, &constants, constants.len() as u32);
-            device.draw_list_draw_ex(list, false, 1).procedural_vertex_count(3).done();
+        let blends: &[Pass] =
+            if params.blurs_alpha == 0 { &[Pass::BlendColor] } else { &[Pass::RemoveAlpha, Pass::AddAlpha] };
+        let mut draws = vec![];
+        for (attachment, samples) in self.picture.blend_targets.into_iter().flatten() {
+            let framebuffer = FramebufferCacheRd::get_cache_multipass(&array![attachment], &Array::new(), 1);
+            made(framebuffer, || "to draw into the picture".into())?;
+            let target = Some((device.framebuffer_get_format(framebuffer), samples));
+            let bound = blends.iter().map(|pass| self.blur_pass(device, *pass, target));
+            draws.push((framebuffer, bound.collect::<Result<_, _>>()?));
         }
-        device.draw_list_end();
-        Some(())
+        Ok(Round { params, steps, draws })
     }
 }
 
-/// Runs each (pipeline, uniform set) over its groups, one after the other.
-fn dispatch(device: &mut RenderingDevice, steps: &[((Rid, Rid), UVec2)], params: &Params) {
+/// All that blurs colour, or alpha. Nothing in it can be refused any more.
+struct Round {
+    params: Params,
+    steps: Vec<(Bound, UVec2)>,
+    /// By framebuffer.
+    draws: Vec<(Rid, Vec<Bound>)>,
+}
+
+impl Round {
+    fn record(&self, device: &mut RenderingDevice) {
+        dispatch(device, &self.steps, &self.params);
+        for (framebuffer, draws) in &self.draws {
+            let constants = PackedByteArray::from(bytemuck::bytes_of(&self.params));
+            let list = device.draw_list_begin(*framebuffer);
+            for (pipeline, set) in draws {
+                device.draw_list_bind_render_pipeline(list, *pipeline);
+                device.draw_list_bind_uniform_set(list, *set, 0);
+                device.draw_list_set_push_constant(list, &constants, constants.len() as u32);
+                device.draw_list_draw_ex(list, false, 1).procedural_vertex_count(3).done();
+            }
+            device.draw_list_end();
+        }
+    }
+}
+
+/// Runs each pass over its groups, one after the other.
+fn dispatch(device: &mut RenderingDevice, steps: &[(Bound, UVec2)], params: &Params) {
     let constants = PackedByteArray::from(bytemuck::bytes_of(params));
     for ((pipeline, set), groups) in steps {
         let list = device.compute_list_begin();

@@ -3,8 +3,10 @@
 
 mod buffers;
 mod depth_reader;
+mod disk_cache;
 mod effect;
 mod programs;
+mod refusal;
 
 use std::sync::{Arc, Mutex};
 
@@ -14,6 +16,7 @@ use godot::prelude::*;
 
 use self::depth_reader::Depths;
 use self::effect::{Effect, Job};
+pub use self::refusal::is_available;
 use super::render_path::{Shot, Stage};
 use crate::monitors;
 use crate::server::{

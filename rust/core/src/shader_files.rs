@@ -24,6 +24,7 @@ const FILES: &[(&str, &str)] = files![
     "spatial/label_depth.gdshader",
     "spatial/output.gdshaderinc",
     "spatial/overlap.gdshader",
+    "spatial/pixel_block.gdshaderinc",
     "spatial/quad_blur.gdshader",
     "spatial/quad_clear.gdshader",
     "spatial/untonemap.gdshaderinc",
