@@ -5,52 +5,45 @@ on:
     tags: ["v*"]
   workflow_dispatch:
 
+env:
+  # The web's libraries need unstable flags, which any later Rust may change.
+  RUSTUP_TOOLCHAIN: "1.95"
+
 jobs:
-  libraries:
+  # These need their makers' SDKs, which the runners come with.
+  phones:
     strategy:
       fail-fast: false
       matrix:
         include:
-          # The oldest glibc on offer, so that the libraries load on older systems.
-          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-22.04 }
-          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-22.04-arm }
-          - { target: x86_64-pc-windows-msvc, runner: windows-latest }
-          - { target: aarch64-apple-darwin, also: x86_64-apple-darwin, runner: macos-latest }
-          - { target: aarch64-linux-android, runner: ubuntu-latest }
+          - { platform: android.arm64, runner: ubuntu-24.04 }
+          - { platform: ios, runner: macos-latest }
     runs-on: ${{ matrix.runner }}
-    defaults:
-      run:
-        shell: bash
-    env:
-      # Players need no Visual C++ runtime.
-      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
-      # Android 15 may use pages of 16 KB.
-      CARGO_TARGET_AARCH64_LINUX_ANDROID_RUSTFLAGS: -C link-arg=-Wl,-z,max-page-size=16384
     steps:
       - uses: actions/checkout@v5
-      - run: rustup update stable --no-self-update && rustup target add ${{ matrix.target }} ${{ matrix.also }}
-      - if: matrix.target == 'aarch64-linux-android'
-        run: >
-          echo "CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER=$ANDROID_NDK_HOME/toolchains/llvm/prebuilt/linux-x86_64/bin/aarch64-linux-android24-clang"
-          >> "$GITHUB_ENV"
-      - run: cargo xtask libraries ${{ matrix.target }}
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - run: cargo xtask libraries ${{ matrix.platform }}
       - uses: actions/upload-artifact@v5
         with:
-          name: ${{ matrix.target }}
-          path: target/libraries/${{ matrix.target }}
+          name: ${{ matrix.platform }}
+          path: target/libraries/${{ matrix.platform }}
 
   package:
-    needs: libraries
-    runs-on: ubuntu-latest
+    needs: phones
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
       - uses: actions/checkout@v5
       - uses: actions/download-artifact@v5
         with:
-          path: libraries
+          path: phones
           merge-multiple: true
-      - run: rustup update stable --no-self-update && cargo xtask package --libraries libraries
+      - uses: mamba-org/setup-micromamba@v2
+      # The task installs this by itself only as root.
+      - run: sudo apt-get update && sudo apt-get install --yes gcc-mingw-w64-x86-64-posix
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - run: cargo xtask package --all --libraries phones
       - uses: actions/upload-artifact@v5
         with:
           name: diorama

@@ -1,6 +1,7 @@
 @tool
 extends Node
-## Runs each `test_` function of the suite named on the command line, on a fresh instance.
+## The command line gives a suite, a folder for pictures, and part of the names of the cases to run.
+## Runs each such `test_` function on a fresh instance.
 ## One that takes an argument runs once for each blur method that the renderer has.
 
 
@@ -8,12 +9,12 @@ func _ready():
 	if is_part_of_edited_scene():
 		return
 	var script = load("res://tests/%s.gd" % OS.get_cmdline_user_args()[0])
-	var only = OS.get_environment("DIORAMA_CASE")
+	var only = OS.get_cmdline_user_args()[2]
 	var methods = {"quad": TiltShiftCamera.BLUR_METHOD_QUAD}
 	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
 		methods["compositor"] = TiltShiftCamera.BLUR_METHOD_COMPOSITOR
 	for function in script.get_script_method_list() if script and script.can_instantiate() else []:
-		if function.name.begins_with("test_") and (only == "" or only in function.name):
+		if function.name.begins_with("test_") and only in function.name:
 			for method in methods if function.args else [""]:
 				await get_tree().process_frame
 				var suite = script.new()

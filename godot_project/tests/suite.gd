@@ -82,9 +82,13 @@ func frames(count):
 func shoot(from = view):
 	await RenderingServer.frame_post_draw
 	var image = from.get_texture().get_image()
-	var folder = OS.get_cmdline_user_args()[1]
-	DirAccess.make_dir_recursive_absolute(folder)
-	image.save_png(folder.path_join("%s %d.png" % [name, _pictures_taken]))
+	var file = "%s %d.png" % [name, _pictures_taken]
+	if OS.has_feature("web"):
+		print("picture ", file, " ", Marshalls.raw_to_base64(image.save_png_to_buffer()))
+	else:
+		var folder = OS.get_cmdline_user_args()[1]
+		DirAccess.make_dir_recursive_absolute(folder)
+		image.save_png(folder.path_join(file))
 	_pictures_taken += 1
 	await get_tree().process_frame
 	return Picture.new(image)
@@ -114,6 +118,13 @@ func holds(what, condition):
 ## The case must log exactly one error or warning that holds [param text], from here on.
 func expect(text):
 	print("@ ", JSON.stringify({"Expect": text}))
+
+
+## True if the case must end here, for what this build of the engine lacks.
+func skips_unless(is_able, reason):
+	if not is_able:
+		print("@ ", JSON.stringify({"Skip": reason}))
+	return not is_able
 
 
 ## Checks the radius at an edge of Props.stripes() against what the camera says of [param point].

@@ -46,7 +46,25 @@ func test_layers():
 	between("the radius", (await shoot()).radius_at(Vector2i(160, 90)), 1, 2.5)
 
 
+func test_monitors_show_the_time():
+	camera = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_AUTO)
+	add(FadingFoliage.new(), {multimesh = Props.forest(Props.tree()), fade_time = 1})
+	var names = ["Cameras", "Foliage", "Foliage polling"] + ([] if on_gl else ["Blur commands"])
+	var totals = {}
+	# A browser's clock may tick only every 0.1 ms.
+	for frame in 240:
+		await frames(1)
+		for title in names:
+			totals[title] = totals.get(title, 0) + Performance.get_custom_monitor("Diorama/%s (ms)" % title)
+		if frame > 2 and not totals.values().has(0.0):
+			break
+	for title in names:
+		between(title, totals[title], 1e-6, 1e5)
+
+
 func test_foliage_loaded_on_a_thread():
+	if skips_unless(OS.has_feature("threads"), "this engine has no threads"):
+		return
 	var slim = {
 		bounds_mode = 1,
 		bounds_bottom_radius = 1,

@@ -11,6 +11,8 @@ enum Record {
     Check(String, Option<f64>, f64, f64),
     /// Exactly one error or warning in this case holds this text.
     Expect(String),
+    /// The engine that runs it cannot do this case, for this reason.
+    Skip(String),
     Done,
 }
 
@@ -21,7 +23,16 @@ struct Case {
     expected: Vec<String>,
 }
 
+/// A whole engine has no excuse to skip anything.
 pub fn judge(log: &Log) -> Result<()> {
+    let skips = judge_allowing_skips(log)?;
+    ensure!(skips.is_empty(), "skipped {skips:?}");
+    Ok(())
+}
+
+/// Returns each case that was skipped, with the reason.
+pub fn judge_allowing_skips(log: &Log) -> Result<Vec<String>> {
+    let mut skips = vec![];
     let (mut faults, mut case, mut done) = (vec![], None::<Case>, false);
     let mut lines = log.0.lines().peekable();
     while let Some(line) = lines.next() {
@@ -37,6 +48,10 @@ pub fn judge(log: &Log) -> Result<()> {
                 }
             }
             (Some(Record::Expect(text)), Some(case)) => case.expected.push(text),
+            (Some(Record::Skip(reason)), Some(case)) => {
+                case.checks += 1;
+                skips.push(format!("{name}, since {reason}"));
+            }
             (Some(record), _) => {
                 if let Some(ended) = case.take() {
                     faults.extend((ended.checks == 0).then(|| format!("{name}: checked nothing")));
@@ -62,7 +77,7 @@ pub fn judge(log: &Log) -> Result<()> {
     faults.dedup();
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     ensure!(done, "The suite did not finish:\n{}", log.0);
-    Ok(())
+    Ok(skips)
 }
 
 pub fn rejects_what_it_should() -> Result<()> {
@@ -75,6 +90,7 @@ pub fn rejects_what_it_should() -> Result<()> {
         ("ERROR: bad x\n", "ERROR: bad x\nERROR: bad x\n"),
         ("@ {\"Check", "{\"Check"),
         ("@ \"Done\"\n", ""),
+        ("@ \"Done\"\n", "@ {\"Skip\":\"why\"}\n@ \"Done\"\n"),
         ("@ \"Done\"\n", "@ \"Done\"\n1 RID was leaked\n"),
     ] {
         ensure!(judge(&Log(good.replace(from, to))).is_err(), "{to:?} in place of {from:?} passed");

@@ -7,18 +7,20 @@ use anyhow::{Result, ensure};
 use xshell::cmd;
 use xtask::engine::{Godot, RENDERERS};
 use xtask::files::{self, root, target};
+use xtask::platform::{Flavour, Platform};
 use xtask::project::Project;
 use xtask::{addon, package};
 
 use crate::judge::judge;
 use crate::suites::{LIMIT, name_suite, run, screen_for};
 
-const MOST_RELEASE_BYTES: u64 = 4_000_000;
+/// For each architecture.
+pub const MOST_RELEASE_BYTES: usize = 2_500_000;
 const SETTINGS: &str = "config_version=5\n[application]\nconfig/name=\"Diorama\"\nrun/main_scene=\"res://tests/runner.tscn\"\n\
     run/flush_stdout_on_print=true\n[display]\nwindow/size/viewport_width=64\nwindow/size/viewport_height=64\n";
 
 pub fn zip_installs_and_exports() -> Result<()> {
-    install_and_export(&package::write(None)?)
+    install_and_export(&package::write(false, None)?)
 }
 
 pub fn builds_from_a_clone() -> Result<()> {
@@ -32,10 +34,14 @@ pub fn builds_from_a_clone() -> Result<()> {
     Ok(shell.remove_path(clone)?)
 }
 
-fn install_and_export(zip: &Path) -> Result<()> {
+pub fn unpack(zip: &Path, project: &Path) -> Result<()> {
+    Ok(zip::ZipArchive::new(File::open(zip)?)?.extract(project)?)
+}
+
+pub fn install_and_export(zip: &Path) -> Result<()> {
     let (shell, outside) = (files::shell()?, tempfile::tempdir()?);
     let folder = outside.path().join("my game");
-    zip::ZipArchive::new(File::open(zip)?)?.extract(&folder)?;
+    unpack(zip, &folder)?;
     let shipped = files::below(&folder)?;
     ensure!(shipped.iter().all(|file| file.starts_with(addon::FOLDER)), "{shipped:?}");
 
@@ -48,10 +54,9 @@ fn install_and_export(zip: &Path) -> Result<()> {
         files::below(&addon.join("bin"))?.iter().eq(listed.iter().map(Path::new)),
         "the manifest lists {listed:?}"
     );
-    for release in listed.iter().filter(|name| name.contains(".release.")) {
-        let bytes = addon.join("bin").join(release).metadata()?.len();
-        ensure!(bytes < MOST_RELEASE_BYTES, "{release} has {bytes} bytes");
-    }
+    let release = Platform::host()?.file_name(Flavour::Release);
+    let bytes = addon.join("bin").join(&release).metadata()?.len() as usize;
+    ensure!(bytes < MOST_RELEASE_BYTES, "{release} has {bytes} bytes");
     ensure!(
         shell.read_file(addon.join("THIRD_PARTY_NOTICES.txt"))?.contains("== godot "),
         "the notices leave out godot"

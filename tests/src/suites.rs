@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use libtest_mimic::Trial;
-use xtask::addon::{self, Flavour};
+use xtask::addon;
 use xtask::engine::{Godot, Log, RENDERERS, Screen};
 use xtask::files::{self, target};
+use xtask::platform::Flavour;
 use xtask::project::Project;
 
 use crate::judge::judge;
 use crate::trial;
 
 pub const LIMIT: Duration = Duration::from_secs(1200);
-const EVERYWHERE: [&str; 10] = [
+pub const EVERYWHERE: [&str; 10] = [
     "blur_size",
     "blur_edges",
     "blur_viewports",
@@ -38,6 +39,9 @@ pub fn trials() -> Vec<Trial> {
             let test = move || with_project(|project| judge(&run(project, suite, renderer, &[])?));
             trials.push(trial(format!("{suite}/{renderer}"), test).with_ignored_flag(LONG.contains(&suite)));
         }
+        trials.push(trial(format!("derivatives/{renderer}"), move || {
+            with_project(|project| judge(&run(project, "derivatives", renderer, &[])?))
+        }));
         trials.push(trial(format!("render_thread/{renderer}"), move || {
             with_project(|project| render_thread(project, renderer))
         }));
@@ -68,11 +72,11 @@ fn staged(name: &str) -> Result<Project> {
     let ready =
         READY.get_or_init(|| Ok((Godot::find()?, addon::build_for_host(&[Flavour::Debug], "debug")?)));
     let (godot, libraries) = ready.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-    Project::staged(godot.clone(), name, libraries)
+    Project::staged(godot.clone(), name, std::slice::from_ref(libraries))
 }
 
 /// Lends out a project that no other test is using.
-pub fn with_project(test: impl FnOnce(&Project) -> Result<()>) -> Result<()> {
+pub fn with_project<T>(test: impl FnOnce(&Project) -> Result<T>) -> Result<T> {
     static POOL: Mutex<(usize, Vec<Project>)> = Mutex::new((0, vec![]));
     let pool = || POOL.lock().map_err(|_| anyhow!("another test panicked"));
     let (number, idle) = pool().map(|mut pool| {
@@ -90,22 +94,29 @@ pub fn screen_for(renderer: &str) -> Screen {
     if renderer == "headless" { Screen::Headless } else { Screen::Virtual }
 }
 
-/// Ends the command line.
-pub fn name_suite(command: &mut Command, suite: &str, renderer: &str) {
-    if renderer != "headless" {
-        command.args(["--rendering-method", renderer]);
-    }
-    command.args(["--fixed-fps", "60", "--", suite]).arg(target("pictures").join(renderer));
+/// The end of the command line, as `tests/runner.gd` reads it.
+pub fn suite_arguments(suite: &str, renderer: &str, pictures: &str) -> Vec<String> {
+    let method = if renderer == "headless" { vec![] } else { vec!["--rendering-method", renderer] };
+    let only = std::env::var("DIORAMA_CASE").unwrap_or("test_".into());
+    method.into_iter().chain(["--fixed-fps", "60", "--", suite, pictures, &only]).map(String::from).collect()
 }
 
-pub fn run(project: &Project, suite: &str, renderer: &str, flags: &[&str]) -> Result<Log> {
+pub fn name_suite(command: &mut Command, suite: &str, renderer: &str) {
+    command.args(suite_arguments(suite, renderer, &target("pictures").join(renderer).to_string_lossy()));
+}
+
+pub fn command_for(project: &Project, suite: &str, renderer: &str, flags: &[&str]) -> Command {
     let mut command = project.command(screen_for(renderer));
     name_suite(
         command.args(flags).args(["--resolution", "64x64", "res://tests/runner.tscn"]),
         suite,
         renderer,
     );
-    project.finish(command, screen_for(renderer), LIMIT)
+    command
+}
+
+pub fn run(project: &Project, suite: &str, renderer: &str, flags: &[&str]) -> Result<Log> {
+    project.finish(command_for(project, suite, renderer, flags), screen_for(renderer), LIMIT)
 }
 
 /// Judges the log without the lines that the engine prints by itself, in a project with no Diorama too.

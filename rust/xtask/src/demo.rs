@@ -4,20 +4,26 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, Frame, GenericImage, GenericImageView};
 
-use crate::addon::{self, Flavour};
+use crate::addon;
 use crate::engine::{self, Godot, Screen};
+use crate::export::Foreign;
 use crate::files::{self, root, shell, target};
+use crate::platform::{Flavour, Platform};
 use crate::project::Project;
+use crate::web_server::WebServer;
 
 const FRAME_MS: u32 = 80;
 
 fn project() -> Result<Project> {
-    let godot = Godot::find()?;
-    addon::complete(&Project::source(), &addon::build_for_host(&[Flavour::Editor], "demo")?)?;
+    println!("Building the add-on, and fetching Godot if there is none. The first time takes a few minutes.");
+    let godot = std::thread::spawn(Godot::find);
+    let library = addon::build_for_host(&[Flavour::Editor], "demo");
+    let godot = godot.join().map_err(|_| anyhow!("the search for Godot panicked"))??;
+    addon::complete(&Project::source(), &[library?])?;
     Project::imported(godot, Project::source())
 }
 
@@ -35,6 +41,23 @@ pub fn open(editor: bool) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Exports for the web, without threads, and serves that until the task is stopped.
+pub fn serve(templates: Option<&Path>, port: u16) -> Result<()> {
+    let web = Foreign::Web { threads: false };
+    let template = web.template(templates)?;
+    let libraries = [
+        addon::build_for_host(&[Flavour::Debug], "debug")?,
+        addon::build_to_ship(Platform::named("web.nothreads")?)?,
+    ];
+    let site = target("demo-web");
+    Project::staged(Godot::own()?, "web", &libraries)?.export_for(web, template, "", &site)?;
+    let server = WebServer::start(&site, port)?;
+    println!("The demo is at {} until you press Ctrl+C.", server.address());
+    loop {
+        std::thread::park();
+    }
 }
 
 /// Has the demo save its `stills` or its `film` in `folder`.

@@ -11,26 +11,31 @@ use xshell::cmd;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::addon::{self, Flavour, Platform};
+use crate::addon;
 use crate::files::{self, root, shell, target};
+use crate::platform::{Flavour, Platform};
 use crate::project::Project;
 
-/// For the Rust target `name`, or this machine. Returns the folder that holds them.
-pub fn build_libraries(name: Option<&str>) -> Result<PathBuf> {
-    let flavours = [Flavour::Editor, Flavour::Release];
-    let Some(name) = name else { return addon::build_for_host(&flavours, "package") };
-    let folder = target("libraries").join(name);
-    flavours.iter().try_for_each(|flavour| Platform::of(Some(name))?.build(*flavour, true, &folder))?;
-    Ok(folder)
+/// For this machine alone, or for `all` that it can build. The libraries in `more` are packed too.
+pub fn write(all: bool, more: Option<&Path>) -> Result<PathBuf> {
+    if let Some(more) = more {
+        ensure!(!files::below(more)?.is_empty(), "{} holds no libraries", more.display());
+    }
+    let mut libraries = if all {
+        ensure!(cfg!(target_os = "linux"), "The other platforms' libraries are built on Linux.");
+        Platform::all_without_sdks().map(addon::build_to_ship).collect::<Result<_>>()?
+    } else {
+        vec![addon::build_for_host(&[Flavour::Editor, Flavour::Release], "package")?]
+    };
+    libraries.extend(more.map(Path::to_owned));
+    pack(&libraries)
 }
 
-pub fn write(libraries: Option<&Path>) -> Result<PathBuf> {
-    let libraries = libraries.map_or_else(|| build_libraries(None), |folder| Ok(folder.to_owned()))?;
-    ensure!(!files::below(&libraries)?.is_empty(), "{} holds no libraries", libraries.display());
+fn pack(libraries: &[PathBuf]) -> Result<PathBuf> {
     let (shell, stage) = (shell()?, tempfile::tempdir()?);
     let addon = stage.path().join(addon::FOLDER);
     files::copy_folder(&Project::source().join(addon::FOLDER), &addon)?;
-    addon::complete(stage.path(), &libraries)?;
+    addon::complete(stage.path(), libraries)?;
     files::copy(&root().join("LICENSE"), &addon.join("LICENSE"))?;
     shell.write_file(addon.join("THIRD_PARTY_NOTICES.txt"), notices()?)?;
 

@@ -1,7 +1,6 @@
 //! A Godot project with the add-on in it, ready to run.
 
-use std::env::consts::{ARCH, EXE_SUFFIX, OS};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -11,7 +10,7 @@ use crate::addon;
 use crate::engine::{Godot, Log, Screen};
 use crate::files::{self, root, shell, target};
 
-const SHORT: Duration = Duration::from_secs(300);
+pub const SHORT: Duration = Duration::from_secs(300);
 
 pub struct Project {
     pub godot: Godot,
@@ -24,7 +23,7 @@ impl Project {
     }
 
     /// A copy of `godot_project/` under `target/`, which keeps its caches from run to run.
-    pub fn staged(godot: Godot, name: &str, libraries: &Path) -> Result<Self> {
+    pub fn staged(godot: Godot, name: &str, libraries: &[PathBuf]) -> Result<Self> {
         let (shell, folder) = (shell()?, target("projects").join(name));
         for old in shell.read_dir(shell.create_dir(&folder)?)? {
             if !old.ends_with(".godot") {
@@ -54,44 +53,17 @@ impl Project {
     }
 
     pub fn finish(&self, command: Command, screen: Screen, limit: Duration) -> Result<Log> {
-        Godot::finish(command, screen, &self.folder.join(".godot/home"), limit)
+        Godot::finish(command, screen, &self.home(), limit)
+    }
+
+    /// Where its runs keep their settings and caches.
+    pub fn home(&self) -> PathBuf {
+        self.folder.join(".godot/home")
     }
 
     pub fn run(&self, screen: Screen, arguments: &[&str], limit: Duration) -> Result<Log> {
         let mut command = self.command(screen);
         command.args(arguments);
         self.finish(command, screen, limit)
-    }
-
-    /// Exports for this machine with the release template and `feature` set. Returns the program.
-    pub fn export(&self, feature: &str, folder: &Path) -> Result<PathBuf> {
-        let shell = shell()?;
-        let (platform, architecture, file, program) = match (OS, ARCH) {
-            ("macos", _) => {
-                ("macOS", "universal", "game.app".into(), "game.app/Contents/MacOS/Diorama".into())
-            }
-            (os, arch) => {
-                let file = format!("game{EXE_SUFFIX}");
-                (
-                    if os == "windows" { "Windows Desktop" } else { "Linux" },
-                    if arch == "aarch64" { "arm64" } else { arch },
-                    file.clone(),
-                    file,
-                )
-            }
-        };
-        let template = serde_json::to_string(&self.godot.release_template()?)?;
-        let preset = format!(
-            "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\ncustom_features=\"{feature}\"\n\
-             export_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\n\
-             [preset.0.options]\ncustom_template/release={template}\nbinary_format/architecture=\"{architecture}\"\n\
-             application/bundle_identifier=\"org.diorama.game\"\napplication/modify_resources=false\n"
-        );
-        shell.write_file(self.folder.join("export_presets.cfg"), preset)?;
-        shell.remove_path(folder)?;
-        let mut command = self.command(Screen::Headless);
-        command.args(["--export-release", "game"]).arg(shell.create_dir(folder)?.join(file));
-        self.finish(command, Screen::Headless, SHORT)?.clean()?;
-        Ok(folder.join::<String>(program))
     }
 }

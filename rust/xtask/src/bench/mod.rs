@@ -7,9 +7,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use xshell::cmd;
 
-use crate::addon::{self, Flavour};
+use crate::addon;
 use crate::engine::{self, Godot, Screen};
 use crate::files::{self, root, shell, target};
+use crate::platform::Flavour;
 use crate::project::Project;
 use crate::tools;
 
@@ -33,7 +34,7 @@ pub fn run(filter: &str, pack_into: Option<&Path>) -> Result<()> {
         "No part of the benchmark has {filter:?} in its name. See --help."
     );
     let libraries = addon::build_for_host(&[Flavour::Debug, Flavour::Release], "bench")?;
-    let project = Project::staged(Godot::own()?, "bench", &libraries)?;
+    let project = Project::staged(Godot::own()?, "bench", &[libraries])?;
     let game = project.export("bench", &target("bench/game"))?;
     if let Some(bundle) = pack_into {
         return pack_for_gpu(&project.godot, &game, bundle);

@@ -1,6 +1,6 @@
 //! Finding a Godot, or getting one.
 
-mod official;
+pub mod official;
 mod run;
 
 use std::env;
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-pub use run::{Log, RENDERERS, Screen, has_display};
+pub use run::{Log, RENDERERS, Running, Screen, has_display};
 use xshell::cmd;
 
 use crate::files::{root, shell, target};

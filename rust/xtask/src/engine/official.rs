@@ -70,8 +70,13 @@ pub fn editor(folder: &Path) -> Result<PathBuf> {
     Ok(unpacked(RELEASES, &platform.archive, &folder.join("editor"))?.join(platform.editor))
 }
 
+/// The folder of every platform's templates.
+pub fn templates(folder: &Path) -> Result<PathBuf> {
+    Ok(unpacked(RELEASES, &TEMPLATES, &folder.join("export"))?.join("templates"))
+}
+
 pub fn release_template(folder: &Path) -> Result<PathBuf> {
-    Ok(unpacked(RELEASES, &TEMPLATES, &folder.join("export"))?.join("templates").join(platform()?.template))
+    Ok(templates(folder)?.join(platform()?.template))
 }
 
 /// Makes `folder` hold the archive's files. It appears only once they are verified and whole.

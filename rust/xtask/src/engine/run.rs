@@ -43,7 +43,7 @@ fn with_nvidia(drivers: PathBuf) -> OsString {
 }
 
 /// Killed when dropped.
-struct Running(Child);
+pub struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
