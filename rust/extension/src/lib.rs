@@ -3,26 +3,30 @@
 //! saved scene holds nothing of ours but their properties.
 
 mod camera;
-mod census;
-mod connection;
-mod convert;
 #[cfg(feature = "editor")]
 mod editor;
-mod faults;
 mod foliage;
-mod frame;
-mod monitors;
-mod property;
-mod server;
+mod materials;
+mod properties;
+mod runtime;
 
 use godot::init::InitStage;
 use godot::prelude::*;
+
+use crate::runtime::frame;
 
 struct Diorama;
 
 // SAFETY: the entry point is only ever called by Godot.
 #[gdextension(entry_symbol = diorama_init)]
 unsafe impl ExtensionLibrary for Diorama {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            camera::subscribe();
+            foliage::subscribe();
+        }
+    }
+
     fn on_main_loop_frame() {
         frame::catch_up();
     }

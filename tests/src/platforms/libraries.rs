@@ -91,7 +91,11 @@ fn check_for_mac(bytes: &[u8]) -> Result<()> {
     let oldest = library.build_version()?.context("it names no macOS")?.minos.get(library.endian());
     let oldest = format!("{}.{}", oldest >> 16, (oldest >> 8) & 0xff);
     ensure!(oldest == OLDEST_MACOS, "it needs macOS {oldest}");
-    let is_signed = library.macho_load_commands()?.flatten().any(|command| command.cmd() == LC_CODE_SIGNATURE);
-    ensure!(is_signed || library.architecture() != Architecture::Aarch64, "Apple Silicon loads nothing unsigned");
+    let is_signed =
+        library.macho_load_commands()?.flatten().any(|command| command.cmd() == LC_CODE_SIGNATURE);
+    ensure!(
+        is_signed || library.architecture() != Architecture::Aarch64,
+        "Apple Silicon loads nothing unsigned"
+    );
     Ok(())
 }

@@ -14,8 +14,8 @@ use godot::prelude::*;
 use super::fullscreen::Fullscreen;
 use super::render_path::Stage;
 use super::side_view::SideView;
-use crate::convert::vector3;
-use crate::server::{OwnedRid, Renderer, Sent, in_editor, renderer, server};
+use crate::runtime::convert::vector3;
+use crate::runtime::server::{OwnedRid, Renderer, Sent, in_editor, renderer, server};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 /// The base-2 logarithms of the nearest depth that is told apart, and of the range: 1 mm to 4,000 km.

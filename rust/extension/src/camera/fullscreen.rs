@@ -1,6 +1,5 @@
 //! A triangle that covers the picture of one camera, with one of our spatial shaders on it.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 
 use diorama_core::shader_files;
@@ -10,18 +9,18 @@ use godot::classes::rendering_server::{ArrayType, InstanceFlags, PrimitiveType, 
 use godot::prelude::*;
 
 use super::mark::{FULLSCREEN_LAYER, Mark};
-use crate::convert::vector3;
-use crate::server::{OwnedRid, Sent, server};
+use crate::runtime::convert::vector3;
+use crate::runtime::server::{OwnedRid, Sent, server};
+use crate::runtime::services;
 
 pub type ShaderName = (&'static str, &'static [&'static str]);
 
-thread_local! {
-    /// Kept until shutdown, so that switching cameras or methods compiles nothing again.
-    static SHADERS: RefCell<HashMap<ShaderName, Gd<Shader>>> = RefCell::default();
-}
+/// Kept until shutdown, so that switching cameras or methods compiles nothing again.
+#[derive(Default)]
+struct Shaders(HashMap<ShaderName, Gd<Shader>>);
 
 pub fn shader(name: ShaderName) -> Rid {
-    SHADERS.with_borrow_mut(|shaders| {
+    services::with(|Shaders(shaders)| {
         let compile = || {
             let mut shader = Shader::new_gd();
             shader.set_code(&shader_files::source(name.0, name.1));
@@ -29,10 +28,6 @@ pub fn shader(name: ShaderName) -> Rid {
         };
         shaders.entry(name).or_insert_with(compile).get_rid()
     })
-}
-
-pub fn shut_down() {
-    SHADERS.take();
 }
 
 pub struct Fullscreen {

@@ -1,7 +1,6 @@
 //! Gives Label3Ds and 3D sprites a last pass that writes their depth, so that they blur by their own
 //! distance. The pass hangs on materials that those nodes keep in the server and never save.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 
@@ -10,8 +9,8 @@ use godot::classes::{GeometryInstance3D, Label3D, SpriteBase3D, label_3d, sprite
 use godot::prelude::*;
 
 use super::{fullscreen, mark};
-use crate::census::{self, Kind};
-use crate::server::{OwnedRid, Sent, lock, on_render_thread, server};
+use crate::runtime::server::{OwnedRid, Sent, lock, on_render_thread, server};
+use crate::runtime::{scene_index, services};
 
 #[derive(Clone, Copy, PartialEq)]
 struct Placement {
@@ -28,24 +27,24 @@ struct DepthPass {
 /// A label's mesh, and how it is placed. With no placement, its passes are to be taken off.
 type Label = (Rid, Option<Placement>);
 
-thread_local! {
-    /// The meshes that have passes, by their nodes. On the main thread.
-    static HOOKED: RefCell<HashMap<InstanceId, Rid>> = RefCell::default();
-}
+/// The meshes that have passes, by their nodes.
+#[derive(Default)]
+struct Hooked(HashMap<InstanceId, Rid>);
+
 /// By the material that each follows. On the render thread, where asking the server costs no wait.
 static PASSES: Mutex<BTreeMap<Rid, DepthPass>> = Mutex::new(BTreeMap::new());
 
 pub fn update(wanted: bool) {
-    let mut old = HOOKED.take();
+    let mut old = services::with(|Hooked(hooked)| std::mem::take(hooked));
     let had_any = !old.is_empty();
     let mut labels: Vec<Label> = vec![];
-    for node in if wanted { census::nodes::<GeometryInstance3D>(Kind::Label) } else { vec![] } {
+    for node in if wanted { all_labels() } else { vec![] } {
         let (id, mesh) = (node.instance_id(), node.get_base());
         if let Some(placement) =
             Some(node).filter(|node| mesh.is_valid() && node.is_visible_in_tree()).and_then(placement)
         {
             old.remove(&id);
-            HOOKED.with_borrow_mut(|hooked| hooked.insert(id, mesh));
+            services::with(|Hooked(hooked)| hooked.insert(id, mesh));
             labels.push((mesh, Some(placement)));
         }
     }
@@ -53,6 +52,11 @@ pub fn update(wanted: bool) {
     if had_any || !labels.is_empty() {
         on_render_thread(move || hook(&labels));
     }
+}
+
+fn all_labels() -> Vec<Gd<GeometryInstance3D>> {
+    let sprites = scene_index::nodes::<SpriteBase3D>().into_iter().map(Gd::upcast);
+    scene_index::nodes::<Label3D>().into_iter().map(Gd::upcast).chain(sprites).collect()
 }
 
 /// A label makes new materials whenever its text changes, so only those on its mesh now are alive.

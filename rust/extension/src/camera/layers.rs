@@ -14,7 +14,7 @@ use super::render_path::{Shot, Stage};
 use super::side_view::SideView;
 use super::slice_look::SliceLook;
 use super::tonemap::Tonemap;
-use crate::server::{Renderer, Sent, in_editor, renderer, server};
+use crate::runtime::server::{Renderer, Sent, in_editor, renderer, server};
 
 /// A slice past the first, and the wall that shows it to the slice before.
 struct FarSlice {

@@ -3,19 +3,19 @@
 //! The lowest of them is the layer of all fullscreen geometry, which keeps that from other cameras
 //! and from reflection probes. The rest number the camera.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use godot::classes::Camera3D;
+
+use crate::runtime::services;
 
 const SCENE_LAYERS: u32 = 20;
 pub const FULLSCREEN_LAYER: u32 = 1 << SCENE_LAYERS;
 /// Shared by the cameras that need labels to write depth. It leaves the fullscreen layer out.
 pub const BLURS_LABELS: u32 = 0b10;
 
-thread_local! {
-    static TAKEN: RefCell<BTreeSet<u32>> = RefCell::default();
-}
+#[derive(Default)]
+struct Taken(BTreeSet<u32>);
 
 /// A mark that no other camera has, while fewer than 2047 are in use.
 pub struct Mark(u32);
@@ -23,7 +23,7 @@ pub struct Mark(u32);
 impl Default for Mark {
     fn default() -> Self {
         // The lowest, since the editor draws its gizmos on the layers from 24 up.
-        Self(TAKEN.with_borrow_mut(|taken| (0..).find(|number| taken.insert(*number)).unwrap_or_default()))
+        Self(services::with(|Taken(taken)| (0..).find(|number| taken.insert(*number)).unwrap_or_default()))
     }
 }
 
@@ -35,7 +35,7 @@ impl Mark {
 
 impl Drop for Mark {
     fn drop(&mut self) {
-        TAKEN.with_borrow_mut(|taken| taken.remove(&self.0));
+        services::with(|Taken(taken)| taken.remove(&self.0));
     }
 }
 

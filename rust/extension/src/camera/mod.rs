@@ -19,15 +19,20 @@ pub use node::TiltShiftCamera;
 #[cfg(feature = "editor")]
 pub use settings::Optics;
 
-use crate::frame::CAMERAS;
+use crate::runtime::frame::{self, Feature, Frame};
+use crate::runtime::{monitors, scene_index};
 
-pub fn update_all(delta: impl Fn(&Node) -> f32) {
+pub fn subscribe() {
+    frame::subscribe(Feature { update: |frame| monitors::CAMERAS.time(|| update_all(frame)), shut_down });
+}
+
+fn update_all(frame: &Frame) {
     let mut labels_need_depth = false;
-    for mut camera in CAMERAS.with(|cameras| cameras.nodes()) {
+    for mut camera in scene_index::nodes::<TiltShiftCamera>() {
         if !camera.is_instance_valid() || !camera.is_inside_tree() {
             continue;
         }
-        let delta = delta(camera.upcast_ref());
+        let delta = frame.delta(camera.upcast_ref());
         let outcome = camera.bind_mut().update(delta);
         labels_need_depth |= outcome.blurs_labels;
         // Whoever hears these may call back into the camera.
@@ -45,8 +50,7 @@ pub fn update_all(delta: impl Fn(&Node) -> f32) {
     label_depth::update(labels_need_depth);
 }
 
-pub fn shut_down() {
+fn shut_down() {
     label_depth::update(false);
     compositor::shut_down();
-    fullscreen::shut_down();
 }

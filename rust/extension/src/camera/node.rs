@@ -12,9 +12,10 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::render_path::{self, RenderPath};
 use super::settings::EditorState;
-use crate::convert::{vec3, vector3};
-use crate::frame::CAMERAS;
-use crate::property::{self, Checked, Chosen, Complaint, LARGE, NodeList, Number};
+use crate::properties::{self, Checked, Chosen, LARGE, NodeList, Number};
+use crate::runtime::complaint::Complaint;
+use crate::runtime::convert::{vec3, vector3};
+use crate::runtime::frame;
 
 /// A camera with depth of field round a plane that can tilt, which makes a world look like a miniature.
 ///
@@ -339,7 +340,7 @@ impl TiltShiftCamera {
 #[godot_api]
 impl ICamera3D for TiltShiftCamera {
     fn on_notification(&mut self, what: Node3DNotification) {
-        if CAMERAS.with(|cameras| cameras.follow(what, || self.to_gd())) == Some(false) {
+        if frame::follow(what, || self.to_gd().upcast()) == Some(false) {
             self.focus.snap();
             self.path.release(&self.to_gd().upcast());
         }
@@ -349,10 +350,10 @@ impl ICamera3D for TiltShiftCamera {
         let name = property.property_name.to_string();
         // Loading a stored focal point would select its mode.
         if name == "focal_point" && self.focus_mode.value != FocusMode::Point {
-            property::hide(property, PropertyUsageFlags::STORAGE);
+            properties::hide(property, PropertyUsageFlags::STORAGE);
         }
         if !self.applies(&name) {
-            property::hide(property, PropertyUsageFlags::EDITOR);
+            properties::hide(property, PropertyUsageFlags::EDITOR);
         }
     }
 

@@ -9,9 +9,9 @@ use super::fullscreen::Fullscreen;
 use super::mark::Mark;
 use super::render_path::{Shot, Stage};
 use super::tonemap::Tonemap;
-use crate::convert::vector4_array;
-use crate::faults;
-use crate::server::{Renderer, Sent, renderer};
+use crate::runtime::convert::vector4_array;
+use crate::runtime::faults;
+use crate::runtime::server::{Renderer, Sent, renderer};
 
 /// The screen is copied before transparent things are drawn, so any drawn earlier would be erased.
 const FIRST: i32 = -128;

@@ -13,8 +13,8 @@ use super::layers::Layers;
 use super::mark;
 use super::quad::Quad;
 use super::settings::Optics;
-use crate::property::Complaint;
-use crate::server::{Renderer, Sent, in_editor, renderer, server};
+use crate::runtime::complaint::Complaint;
+use crate::runtime::server::{Renderer, Sent, in_editor, renderer, server};
 
 pub const FALLBACK_WARNING: &str =
     "The Compatibility renderer has no compositor, so the Quad method is used. Set blur_method to Auto.";

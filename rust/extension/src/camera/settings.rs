@@ -11,8 +11,8 @@ use godot::prelude::*;
 
 use super::TiltShiftCamera;
 use super::render_path::{self, Shot};
-use crate::convert::{affine, mat4, vector3};
-use crate::server::{Sent, in_editor};
+use crate::runtime::convert::{affine, mat4, vector3};
+use crate::runtime::server::{Sent, in_editor};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Optics {

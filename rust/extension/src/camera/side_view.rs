@@ -5,8 +5,8 @@ use godot::prelude::*;
 
 use super::mark::{self, Mark};
 use super::render_path::Stage;
-use crate::convert::vector3;
-use crate::server::{OwnedRid, Sent, server};
+use crate::runtime::convert::vector3;
+use crate::runtime::server::{OwnedRid, Sent, server};
 
 pub struct SideView {
     pub viewport: OwnedRid,

@@ -7,7 +7,7 @@ use godot::register::info::PropertyUsageFlags;
 
 use super::render_path::Stage;
 use super::tonemap::{self, Tonemap};
-use crate::server::{OwnedRid, Sent, server};
+use crate::runtime::server::{OwnedRid, Sent, server};
 
 /// Fog and the sky are followed every frame, since they animate. The rest take turns.
 const EVERY_FRAME: [&str; 3] = ["fog_", "background_", "ambient_"];

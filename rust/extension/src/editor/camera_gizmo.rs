@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use super::handles::{self, Drawing, Handle, Ray, gizmo_plugin, outline};
 use crate::camera::{Optics, TiltShiftCamera};
-use crate::convert::vector3;
+use crate::runtime::convert::vector3;
 
 const PROPERTIES: [&str; 6] =
     ["focal_point", "focus_distance", "near_range", "far_range", "plane_tilt", "plane_swing"];

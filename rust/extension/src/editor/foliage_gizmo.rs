@@ -7,8 +7,8 @@ use godot::classes::{Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEdit
 use godot::prelude::*;
 
 use super::handles::{self, Drawing, Handle, Ray, circle, gizmo_plugin};
-use crate::convert::affine;
 use crate::foliage::FadingFoliage;
+use crate::runtime::convert::affine;
 
 const PROPERTIES: [&str; 5] =
     ["fade_start_distance", "fade_length", "bounds_height", "bounds_bottom_radius", "bounds_top_radius"];

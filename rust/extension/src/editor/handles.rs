@@ -6,7 +6,7 @@ use glam::Vec3;
 use godot::classes::{Camera3D, EditorInterface, EditorNode3DGizmo, EditorNode3DGizmoPlugin};
 use godot::prelude::*;
 
-use crate::convert::{vec3, vector3};
+use crate::runtime::convert::{vec3, vector3};
 
 pub const STRONG: &str = "strong";
 pub const FAINT: &str = "faint";

@@ -7,16 +7,16 @@ use glam::{Affine3A, Vec3};
 use godot::classes::MultiMesh;
 use godot::prelude::*;
 
-use super::dressing::{Drawer, Dressing, Look};
 use super::library::Library;
+use super::material_swap::{Appearance, Geometry, MaterialSwap};
 use super::uniforms::Role;
-use crate::convert::{affine, extent};
-use crate::server::server;
+use crate::runtime::convert::{affine, extent};
+use crate::runtime::server::server;
 
 pub struct Batch {
-    pub drawer: Drawer,
+    pub geometry: Geometry,
     role: Role,
-    dressing: Option<Dressing>,
+    material_swap: Option<MaterialSwap>,
     /// The count and the box of the instances, as last polled. A change means that they have moved.
     layout: (i32, Aabb),
     /// World space, as last polled, with room for volumes that are wider than the mesh.
@@ -26,52 +26,54 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn new(drawer: Drawer, role: Role) -> Self {
-        Self { drawer, role, dressing: None, layout: Default::default(), extent: None, index: None }
+    pub fn new(geometry: Geometry, role: Role) -> Self {
+        Self { geometry, role, material_swap: None, layout: Default::default(), extent: None, index: None }
     }
 
-    pub fn undress(&mut self) {
-        (self.dressing, self.extent, self.index) = (None, None, None);
+    pub fn restore(&mut self) {
+        (self.material_swap, self.extent, self.index) = (None, None, None);
     }
 
     /// Follows a change of mesh or material. True while the copies are not ready.
-    pub fn dress(&mut self, library: &mut Library) -> bool {
-        let look = Look::of(&self.drawer);
+    pub fn follow_appearance(&mut self, library: &mut Library) -> bool {
+        let appearance = Appearance::of(&self.geometry);
         let is_current = self
-            .dressing
+            .material_swap
             .as_ref()
-            .filter(|dressing| !dressing.shape.is_stale())
-            .map(|dressing| &dressing.look)
-            == look.as_ref();
-        if !is_current || look.is_none() {
+            .filter(|material_swap| !material_swap.shape.is_stale())
+            .map(|material_swap| &material_swap.appearance)
+            == appearance.as_ref();
+        if !is_current || appearance.is_none() {
             // The old goes only once the new holds the materials that they share.
-            let dressing = look.map(|look| Dressing::new(&self.drawer, look, library, self.role));
-            self.undress();
-            self.dressing = dressing;
+            let material_swap = appearance
+                .map(|appearance| MaterialSwap::new(&self.geometry, appearance, library, self.role));
+            self.restore();
+            self.material_swap = material_swap;
         }
         self.put_on()
     }
 
     /// True while the copies are not ready.
     pub fn put_on(&mut self) -> bool {
-        self.dressing.as_mut().is_some_and(|dressing| {
-            if !dressing.is_worn() {
-                dressing.put_on();
+        self.material_swap.as_mut().is_some_and(|material_swap| {
+            if !material_swap.is_on() {
+                material_swap.put_on();
             }
-            !dressing.is_worn()
+            !material_swap.is_on()
         })
     }
 
     /// The slower checks, for edits to the instances.
     pub fn poll(&mut self, custom_bounds: Option<Bounds>, at_once: bool) {
-        let Some(dressing) = &mut self.dressing else { return };
-        dressing.put_on();
-        dressing.poll_swap(at_once);
-        let count = dressing.look.multimesh.as_ref().map_or(1, |multimesh| multimesh.get_instance_count());
-        let layout = (count, self.drawer.geometry().get_aabb());
+        let Some(material_swap) = &mut self.material_swap else { return };
+        material_swap.put_on();
+        material_swap.poll_swap(at_once);
+        let count =
+            material_swap.appearance.multimesh.as_ref().map_or(1, |multimesh| multimesh.get_instance_count());
+        let layout = (count, self.geometry.node().get_aabb());
         if std::mem::replace(&mut self.layout, layout) != layout || at_once {
             self.index = None;
-            dressing.set_overrides();
+            material_swap.set_overrides();
         }
         self.follow_transform(custom_bounds);
     }
@@ -82,12 +84,12 @@ impl Batch {
                 3.0 * bounds.widest_radius() + custom_bounds.map_or(0.0, |custom| 3.0 * custom.height);
             extent(self.layout.1)
                 .grown(margin)
-                .transformed(&affine(self.drawer.geometry().get_global_transform()))
+                .transformed(&affine(self.geometry.node().get_global_transform()))
         });
     }
 
     fn bounds(&self, custom: Option<Bounds>) -> Option<Bounds> {
-        self.dressing.as_ref().map(|dressing| custom.unwrap_or(dressing.shape.bounds))
+        self.material_swap.as_ref().map(|material_swap| custom.unwrap_or(material_swap.shape.bounds))
     }
 
     pub fn is_within(&self, reaches: &[Reach]) -> bool {
@@ -100,16 +102,16 @@ impl Batch {
     }
 
     pub fn is_swapped(&self) -> bool {
-        self.dressing.as_ref().is_some_and(Dressing::is_swapped)
+        self.material_swap.as_ref().is_some_and(MaterialSwap::is_swapped)
     }
 
     pub fn set_overrides(&self) {
-        self.dressing.iter().for_each(Dressing::set_overrides);
+        self.material_swap.iter().for_each(MaterialSwap::set_overrides);
     }
 
     /// Omni and spot lights keep their shadows until an instance in them is touched.
     pub fn redraw_shadows(&self) {
-        let node = self.drawer.geometry();
+        let node = self.geometry.node();
         server().instance_set_extra_visibility_margin(node.get_instance(), node.get_extra_cull_margin());
     }
 
@@ -124,12 +126,14 @@ impl Batch {
         custom_bounds: Option<Bounds>,
         mut visit: impl FnMut(u32, Vec3, f32),
     ) {
-        let (Some(bounds), Some(dressing)) = (self.bounds(custom_bounds), &self.dressing) else { return };
+        let (Some(bounds), Some(material_swap)) = (self.bounds(custom_bounds), &self.material_swap) else {
+            return;
+        };
         self.index.take_if(|(built_for, _)| *built_for != bounds);
-        let (_, index) = self
-            .index
-            .get_or_insert_with(|| (bounds, build_index(bounds, dressing.look.multimesh.as_deref())));
-        let to_world = self.drawer.drawn_transform();
+        let (_, index) = self.index.get_or_insert_with(|| {
+            (bounds, build_index(bounds, material_swap.appearance.multimesh.as_deref()))
+        });
+        let to_world = self.geometry.drawn_transform();
         index.near(&Reach::all(viewer, &to_world.inverse()), &mut |number, instance| {
             let instance = to_world * instance;
             visit(number, instance.translation.into(), viewer.opacity(&Volume::new(bounds, &instance)));

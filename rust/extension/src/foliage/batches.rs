@@ -7,18 +7,18 @@ use diorama_core::foliage::timed::InstanceKey;
 use godot::prelude::*;
 
 use super::batch::Batch;
-use super::dressing::Drawer;
 use super::library::Library;
+use super::material_swap::Geometry;
+use super::mesh_swap;
 use super::uniforms::Role;
-use super::{FadingFoliage, mesh_swap};
-use crate::census;
+use crate::runtime::scene_index;
 
 const OPT_OUT_GROUP: &str = "no_fade";
 pub const MULTIMESHES: i64 = 1;
 pub const MESHES: i64 = 2;
 
 /// What a poll goes by.
-pub struct Survey<'a> {
+pub struct Scope<'a> {
     pub foliage: &'a Gd<Node>,
     pub include_children: i64,
     pub custom_bounds: Option<Bounds>,
@@ -33,7 +33,7 @@ pub struct Batches {
     searched: Option<i64>,
     moved: Vec<InstanceId>,
     /// Some are waiting for their materials.
-    undressed: bool,
+    awaits_materials: bool,
     sharing_seen: u64,
     next_polled: usize,
     opt_out_group: Option<StringName>,
@@ -60,25 +60,25 @@ impl Batches {
     }
 
     /// Takes in what is new, lets go of what has left, and follows the node's own mesh and materials.
-    pub fn settle(&mut self, survey: &Survey, library: &mut Library) {
-        if self.searched.replace(survey.include_children) != Some(survey.include_children) {
-            self.search(survey);
+    pub fn settle(&mut self, scope: &Scope, library: &mut Library) {
+        if self.searched.replace(scope.include_children) != Some(scope.include_children) {
+            self.search(scope);
         }
         for id in std::mem::take(&mut self.moved) {
             let node = Gd::<Node>::try_from_instance_id(id)
                 .ok()
-                .filter(|node| node == survey.foliage || survey.foliage.is_ancestor_of(node));
-            match (node.and_then(Drawer::of), self.places.get(&id).copied()) {
-                (Some(_), Some(place)) => self.poll_one(place, survey, library, true),
-                (Some(drawer), None) => {
-                    let (key, role) = match drawer {
+                .filter(|node| node == scope.foliage || scope.foliage.is_ancestor_of(node));
+            match (node.and_then(Geometry::of), self.places.get(&id).copied()) {
+                (Some(_), Some(place)) => self.poll_one(place, scope, library, true),
+                (Some(geometry), None) => {
+                    let (key, role) = match geometry {
                         _ if self.all.is_empty() => (InstanceKey::OWN, Role::Own),
-                        Drawer::Many(_) => (id.to_i64(), Role::Child),
-                        Drawer::One(_) => (id.to_i64(), Role::ChildMesh),
+                        Geometry::MultiMesh(_) => (id.to_i64(), Role::Child),
+                        Geometry::Mesh(_) => (id.to_i64(), Role::ChildMesh),
                     };
                     self.places.insert(id, self.all.len());
-                    self.all.push((key, Batch::new(drawer, role)));
-                    self.poll_one(self.all.len() - 1, survey, library, true);
+                    self.all.push((key, Batch::new(geometry, role)));
+                    self.poll_one(self.all.len() - 1, scope, library, true);
                 }
                 (None, Some(place)) => self.remove(id, place),
                 (None, None) => {}
@@ -86,32 +86,32 @@ impl Batches {
         }
         // A new node may share a MultiMesh that has our mesh on it.
         if std::mem::replace(&mut self.sharing_seen, mesh_swap::arrivals()) != self.sharing_seen {
-            self.undressed |= self
+            self.awaits_materials |= self
                 .all
                 .iter_mut()
                 .filter(|(_, batch)| batch.is_swapped())
-                .fold(false, |any, (_, batch)| batch.dress(library) | any);
+                .fold(false, |any, (_, batch)| batch.follow_appearance(library) | any);
         }
         if let Some((_, own)) = self.all.first_mut() {
-            self.undressed |= own.dress(library);
+            self.awaits_materials |= own.follow_appearance(library);
             if own.extent.is_none() {
-                own.poll(survey.custom_bounds, true);
+                own.poll(scope.custom_bounds, true);
             }
         }
         self.put_on();
     }
 
     pub fn put_on(&mut self) {
-        if self.undressed {
-            let alive = self.all.iter_mut().filter(|(_, batch)| batch.drawer.is_alive());
-            self.undressed = alive.fold(false, |any, (_, batch)| batch.put_on() | any);
+        if self.awaits_materials {
+            let alive = self.all.iter_mut().filter(|(_, batch)| batch.geometry.is_alive());
+            self.awaits_materials = alive.fold(false, |any, (_, batch)| batch.put_on() | any);
         }
     }
 
-    fn search(&mut self, survey: &Survey) {
+    fn search(&mut self, scope: &Scope) {
         let known: Vec<InstanceId> = self.places.keys().copied().collect();
-        let below = census::descendants(survey.foliage, "GeometryInstance3D");
-        self.moved = [survey.foliage.instance_id()]
+        let below = scene_index::descendants(scope.foliage, "GeometryInstance3D");
+        self.moved = [scope.foliage.instance_id()]
             .into_iter()
             .chain(below.iter_shared().map(|node| node.instance_id()))
             .chain(known)
@@ -135,13 +135,13 @@ impl Batches {
     pub fn poll(
         &mut self,
         count: usize,
-        survey: &Survey,
+        scope: &Scope,
         library: &mut Library,
         may_fade: impl Fn(&Batch) -> bool,
     ) {
         for _ in 0..count.min(self.all.len()) {
             self.next_polled = (self.next_polled + 1) % self.all.len();
-            self.poll_one(self.next_polled, survey, library, false);
+            self.poll_one(self.next_polled, scope, library, false);
             let (key, batch) = &self.all[self.next_polled];
             if *key != InstanceKey::OWN && may_fade(batch) {
                 batch.set_overrides();
@@ -149,25 +149,25 @@ impl Batches {
         }
     }
 
-    fn poll_one(&mut self, place: usize, survey: &Survey, library: &mut Library, at_once: bool) {
+    fn poll_one(&mut self, place: usize, scope: &Scope, library: &mut Library, at_once: bool) {
         let (key, batch) = &mut self.all[place];
         let group = self.opt_out_group.get_or_insert_with(|| OPT_OUT_GROUP.into());
-        if *key == InstanceKey::OWN || is_included(&batch.drawer, survey, group) {
-            self.undressed |= batch.dress(library);
-            batch.poll(survey.custom_bounds, at_once);
+        if *key == InstanceKey::OWN || is_included(&batch.geometry, scope, group) {
+            self.awaits_materials |= batch.follow_appearance(library);
+            batch.poll(scope.custom_bounds, at_once);
         } else {
-            batch.undress();
+            batch.restore();
         }
     }
 }
 
-fn is_included(drawer: &Drawer, survey: &Survey, opt_out_group: &StringName) -> bool {
-    let (flag, node) = match drawer.clone() {
-        Drawer::Many(node) => (MULTIMESHES, node.upcast::<Node>()),
-        Drawer::One(node) => (MESHES, node.upcast()),
+fn is_included(geometry: &Geometry, scope: &Scope, opt_out_group: &StringName) -> bool {
+    let (flag, node) = match geometry.clone() {
+        Geometry::MultiMesh(node) => (MULTIMESHES, node.upcast::<Node>()),
+        Geometry::Mesh(node) => (MESHES, node.upcast()),
     };
     let mut branch =
-        std::iter::successors(Some(node), |node| node.get_parent()).take_while(|node| node != survey.foliage);
-    survey.include_children & flag != 0
-        && branch.all(|node| !node.is_in_group(opt_out_group) && node.try_cast::<FadingFoliage>().is_err())
+        std::iter::successors(Some(node), |node| node.get_parent()).take_while(|node| node != scope.foliage);
+    scope.include_children & flag != 0
+        && branch.all(|node| !node.is_in_group(opt_out_group) && !node.is_class("FadingFoliage"))
 }

@@ -17,15 +17,15 @@ use godot::classes::camera_3d::ProjectionType;
 use godot::prelude::*;
 
 use super::batch::Batch;
-use super::batches::{Batches, Survey};
+use super::batches::{Batches, Scope};
 use super::library::Library;
 use super::state::InstanceState;
 use super::uniforms::Uniforms;
 use super::zone::{PlacedZone, world_of};
-use crate::census::{self, Kind};
-use crate::convert::vec3;
-use crate::property::Complaint;
-use crate::server::may_ask_this_frame;
+use crate::runtime::complaint::Complaint;
+use crate::runtime::convert::vec3;
+use crate::runtime::scene_index;
+use crate::runtime::server::may_ask_this_frame;
 
 /// Seconds in which everything is polled once. With a frame's delay, edits show in a quarter second.
 const POLL_PERIOD: f32 = 0.2;
@@ -67,8 +67,7 @@ impl Settings {
 
     /// Everyone that instances may be fading for.
     fn all_viewers(&self) -> Vec<Viewer> {
-        let cameras =
-            self.only_camera.clone().map_or_else(|| census::nodes(Kind::Camera), |camera| vec![camera]);
+        let cameras = self.only_camera.clone().map_or_else(scene_index::nodes, |camera| vec![camera]);
         cameras
             .iter()
             .filter(|camera| camera.is_inside_tree() && camera.is_current())
@@ -76,8 +75,8 @@ impl Settings {
             .collect()
     }
 
-    fn survey<'a>(&self, foliage: &'a Gd<Node>) -> Survey<'a> {
-        Survey { foliage, include_children: self.include_children, custom_bounds: self.custom_bounds }
+    fn scope<'a>(&self, foliage: &'a Gd<Node>) -> Scope<'a> {
+        Scope { foliage, include_children: self.include_children, custom_bounds: self.custom_bounds }
     }
 }
 
@@ -127,7 +126,7 @@ impl Driver {
         self.kept_effects.table |= settings.time > 0.0 || !self.state.hidden.pages().is_empty();
         self.choose_effects(settings.style, matching(node, settings, zones).map(|zone| zone.style));
         let mut node = node.clone().upcast();
-        self.batches.settle(&settings.survey(&node), &mut self.library);
+        self.batches.settle(&settings.scope(&node), &mut self.library);
         self.library.send_requests(&mut node);
     }
 
@@ -150,7 +149,7 @@ impl Driver {
         let mut node = node.clone().upcast();
         let reaches = LazyCell::new(|| world_reaches(&settings.all_viewers()));
         let may_fade = |batch: &Batch| batch.is_within(&reaches) || batch.is_in(&self.zones);
-        self.batches.poll(batches, &settings.survey(&node), &mut self.library, may_fade);
+        self.batches.poll(batches, &settings.scope(&node), &mut self.library, may_fade);
         self.library.poll(materials, false);
         self.library.follow_animated();
         self.library.send_requests(&mut node);
@@ -173,8 +172,8 @@ impl Driver {
         let uniforms = self.uniforms(settings, viewer.as_ref());
 
         // Cached shadows are redrawn only for the nodes in which something that they show has changed.
-        let look = |uniforms: &Uniforms| (uniforms.custom_bounds, uniforms.shape, uniforms.options);
-        let everywhere = look(self.library.uniforms()) != look(&uniforms);
+        let appearance = |uniforms: &Uniforms| (uniforms.custom_bounds, uniforms.shape, uniforms.options);
+        let everywhere = appearance(self.library.uniforms()) != appearance(&uniforms);
         let running = self
             .state
             .fades

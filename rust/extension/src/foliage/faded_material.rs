@@ -8,13 +8,13 @@ use diorama_core::shader_files;
 use godot::classes::{BaseMaterial3D, Material, ShaderMaterial};
 use godot::prelude::*;
 
-use super::parameters::{self, Parameters};
 use super::shader_cache::{self, FadeShader};
 use super::shape::Shape;
 use super::uniforms::{Role, Uniforms};
-use super::watch::Watch;
-use crate::property::Complaint;
-use crate::server::server;
+use crate::materials::parameters::{self, Parameters};
+use crate::materials::watch::Watch;
+use crate::runtime::complaint::Complaint;
+use crate::runtime::server::server;
 
 pub type Faded = Rc<RefCell<FadedMaterial>>;
 
@@ -33,7 +33,7 @@ enum Origin {
     Foreign,
 }
 
-/// A question for [`super::stock_shader`].
+/// A question for [`crate::materials::stock_shader`].
 pub enum Request {
     /// Is the original's shader still the one that was copied?
     Check(Gd<Material>),

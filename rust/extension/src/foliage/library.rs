@@ -10,8 +10,8 @@ use godot::prelude::*;
 
 use super::faded_material::{Faded, FadedMaterial, Request};
 use super::shape::Shape;
-use super::stock_shader;
 use super::uniforms::{Role, Uniforms};
+use crate::materials::stock_shader;
 
 type Key = (Option<InstanceId>, InstanceId, Role);
 

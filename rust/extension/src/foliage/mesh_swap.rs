@@ -2,7 +2,6 @@
 //! server's MultiMesh is pointed at a copy of the mesh; the resource itself is not touched. Where
 //! other nodes share the MultiMesh, this node draws a private copy of that too.
 
-use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -12,35 +11,38 @@ use godot::classes::{MultiMesh, MultiMeshInstance3D};
 use godot::prelude::*;
 
 use super::shape::Shape;
-use crate::census::{self, Kind};
-use crate::server::{OwnedRid, server};
+use crate::runtime::server::{OwnedRid, server};
+use crate::runtime::{scene_index, services};
 
 const RECOUNT_AFTER: Duration = Duration::from_millis(40);
 /// How many instances of a private copy each poll compares with the original.
 const COMPARED_PER_POLL: i32 = 32;
 
-thread_local! {
-    static USERS: RefCell<Option<(Instant, HashMap<InstanceId, u32>)>> = RefCell::default();
-    static ARRIVALS: Cell<u64> = const { Cell::new(0) };
+#[derive(Default)]
+struct Sharing {
+    /// When they were counted, and how many nodes draw each MultiMesh.
+    users: Option<(Instant, HashMap<InstanceId, u32>)>,
+    arrivals: u64,
 }
 
 /// Call when a node that draws a MultiMesh enters or leaves the tree.
 pub fn forget_sharing() {
-    USERS.take();
-    ARRIVALS.set(ARRIVALS.get() + 1);
+    services::with(|sharing: &mut Sharing| {
+        *sharing = Sharing { users: None, arrivals: sharing.arrivals + 1 }
+    });
 }
 
 /// Changes with each call of [`forget_sharing`].
 pub fn arrivals() -> u64 {
-    ARRIVALS.get()
+    services::with(|sharing: &mut Sharing| sharing.arrivals)
 }
 
 pub fn is_shared(multimesh: &Gd<MultiMesh>) -> bool {
-    USERS.with_borrow_mut(|users| {
+    services::with(|Sharing { users, .. }| {
         users.take_if(|(counted, _)| counted.elapsed() > RECOUNT_AFTER);
         let (_, users) = users.get_or_insert_with(|| {
             let mut users = HashMap::new();
-            let drawn = census::nodes::<MultiMeshInstance3D>(Kind::MultiMesh)
+            let drawn = scene_index::nodes::<MultiMeshInstance3D>()
                 .into_iter()
                 .filter_map(|node| node.get_multimesh());
             drawn.for_each(|multimesh| *users.entry(multimesh.instance_id()).or_default() += 1);

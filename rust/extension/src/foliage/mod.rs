@@ -2,47 +2,44 @@
 
 mod batch;
 mod batches;
-mod dressing;
 mod driver;
 mod faded_material;
 mod library;
+mod material_swap;
 mod mesh_swap;
+mod moved;
 mod node;
-mod parameters;
 mod shader_cache;
 mod shape;
 mod state;
-mod stock_shader;
 mod uniforms;
-mod watch;
 mod zone;
-
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 
 use godot::classes::{MeshInstance3D, MultiMeshInstance3D};
 use godot::prelude::*;
 pub use node::FadingFoliage;
 pub use zone::FoliageFadeZone;
 
-use crate::frame::FOLIAGE;
-use crate::monitors;
+use crate::runtime::frame::{self, Feature, Frame};
+use crate::runtime::{monitors, scene_index};
 
-thread_local! {
-    /// Nodes that entered or left the tree since the last frame, by each foliage above them.
-    static MOVED: RefCell<BTreeMap<InstanceId, Vec<InstanceId>>> = RefCell::default();
+pub fn subscribe() {
+    frame::subscribe(Feature { update: update_all, shut_down: || {} });
+    scene_index::listen(notice_moved);
 }
 
-pub fn update_all(delta: impl Fn(&Node) -> f32) {
-    if FOLIAGE.with(|foliage| foliage.is_empty()) {
-        return;
-    }
-    let (nodes, zones) = monitors::FOLIAGE.time(|| {
-        hand_over_moved();
-        (FOLIAGE.with(|foliage| foliage.nodes()), zone::all_active())
+fn update_all(frame: &Frame) {
+    let nodes = monitors::FOLIAGE.time(|| {
+        for (foliage, children) in moved::take_all() {
+            if let Ok(mut foliage) = Gd::<FadingFoliage>::try_from_instance_id(foliage) {
+                foliage.bind_mut().driver.batches.notice(children);
+            }
+        }
+        scene_index::nodes::<FadingFoliage>()
     });
+    let zones = if nodes.is_empty() { vec![] } else { monitors::FOLIAGE.time(zone::all_active) };
     for mut node in nodes {
-        let delta = delta(node.upcast_ref());
+        let delta = frame.delta(node.upcast_ref());
         let inspector_changed = node.bind_mut().update(delta, &zones);
         if inspector_changed {
             node.notify_property_list_changed();
@@ -52,35 +49,16 @@ pub fn update_all(delta: impl Fn(&Node) -> f32) {
     }
 }
 
-/// Call when `node` enters the tree, and when it is about to leave.
-pub fn notice_moved(node: Gd<Node>) {
-    if FOLIAGE.with(|foliage| foliage.is_empty()) {
-        return;
-    }
-    let is_multimesh = node.clone().try_cast::<MultiMeshInstance3D>().is_ok();
-    if is_multimesh {
+fn notice_moved(node: &Gd<Node>, _has_entered: bool) {
+    if scene_index::is::<MultiMeshInstance3D>(node) {
         mesh_swap::forget_sharing();
-    } else if node.clone().try_cast::<MeshInstance3D>().is_err() {
+    } else if !scene_index::has_any::<FadingFoliage>() || !scene_index::is::<MeshInstance3D>(node) {
         return;
     }
     // Not just the nearest: the ones above it list the node too, and must hear when it goes.
-    let ancestors = std::iter::successors(node.get_parent(), |above| above.get_parent());
-    for mut foliage in ancestors.filter_map(|above| above.try_cast::<FadingFoliage>().ok()) {
-        let is_first = MOVED.with_borrow_mut(|moved| {
-            let children = moved.entry(foliage.instance_id()).or_default();
-            children.push(node.instance_id());
-            children.len() == 1
-        });
-        if is_first {
+    for mut foliage in scene_index::ancestors(node).filter(scene_index::is::<FadingFoliage>) {
+        if moved::add(foliage.instance_id(), node.instance_id()) {
             foliage.call_deferred("_settle", &[]);
-        }
-    }
-}
-
-fn hand_over_moved() {
-    for (foliage, children) in MOVED.take() {
-        if let Ok(mut foliage) = Gd::<FadingFoliage>::try_from_instance_id(foliage) {
-            foliage.bind_mut().driver.batches.notice(children);
         }
     }
 }

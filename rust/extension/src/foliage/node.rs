@@ -16,11 +16,13 @@ use super::driver::{Driver, Settings};
 use super::shape::Shape;
 use super::uniforms::Role;
 use super::zone::{self, PlacedZone};
-use crate::convert::{affine, vec3};
-use crate::frame::FOLIAGE;
-use crate::monitors;
-use crate::property::{self, CameraSlot, Checked, Chosen, Complaint, NodeList, Number};
-use crate::server::{Renderer, Sent, in_editor, renderer};
+use super::{mesh_swap, moved};
+use crate::properties::{self, CameraSlot, Checked, Chosen, NodeList, Number};
+use crate::runtime::complaint::Complaint;
+use crate::runtime::convert::{affine, vec3};
+use crate::runtime::frame;
+use crate::runtime::monitors;
+use crate::runtime::server::{Renderer, Sent, in_editor, renderer};
 
 const FLAT_MULTIMESH: &str = "A MultiMesh with 2D transforms cannot fade. Set its transform format to 3D.";
 
@@ -209,7 +211,7 @@ impl FadingFoliage {
     /// Picks up edits to materials, meshes and instances at once. Otherwise most show within a quarter of a second.
     #[func]
     fn refresh(&mut self) {
-        super::mesh_swap::forget_sharing();
+        mesh_swap::forget_sharing();
         self.driver.batches.search_again();
         self.driver.library.poll(usize::MAX, true);
         self.settle();
@@ -239,10 +241,10 @@ impl FadingFoliage {
         if faded.is_ready() { faded.drawn() } else { Some(faded.copy.clone().upcast()) }
     }
 
-    #[func(gd_self)]
-    fn _settle(mut this: Gd<Self>) {
-        super::hand_over_moved();
-        this.bind_mut().settle();
+    #[func]
+    fn _settle(&mut self) {
+        self.driver.batches.notice(moved::take(self.base().instance_id()));
+        self.settle();
     }
 
     #[func]
@@ -415,7 +417,8 @@ impl FadingFoliage {
 #[godot_api]
 impl IMultiMeshInstance3D for FadingFoliage {
     fn on_notification(&mut self, what: Node3DNotification) {
-        match FOLIAGE.with(|foliage| foliage.follow(what, || self.to_gd())) {
+        let is_in_tree = frame::follow(what, || self.to_gd().upcast());
+        match is_in_tree {
             Some(true) => self.settle_soon(),
             Some(false) => self.driver.release(),
             None => {}
@@ -436,7 +439,7 @@ impl IMultiMeshInstance3D for FadingFoliage {
         let name = property.property_name.to_string();
         if name.starts_with("bounds_") && name != "bounds_mode" && self.bounds_mode.value == BoundsMode::Auto
         {
-            property::hide(property, PropertyUsageFlags::EDITOR);
+            properties::hide(property, PropertyUsageFlags::EDITOR);
         }
     }
 

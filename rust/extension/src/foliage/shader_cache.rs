@@ -1,6 +1,5 @@
 //! Compiles each rewritten shader once, for all the materials and nodes that share its code.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
@@ -8,8 +7,9 @@ use diorama_core::rewrite::{self, Effects};
 use godot::classes::Shader;
 use godot::prelude::*;
 
-use super::parameters;
 use super::uniforms::UniformNames;
+use crate::materials::parameters;
+use crate::runtime::services;
 
 pub struct FadeShader {
     pub shader: Gd<Shader>,
@@ -18,14 +18,13 @@ pub struct FadeShader {
     pub theirs: Vec<StringName>,
 }
 
-thread_local! {
-    static SHADERS: RefCell<HashMap<(String, Effects), Weak<FadeShader>>> = RefCell::default();
-}
+#[derive(Default)]
+struct Shaders(HashMap<(String, Effects), Weak<FadeShader>>);
 
 /// The error says why `code` cannot fade, and what to do about it.
 pub fn with_fade(code: &str, effects: Effects) -> Result<Rc<FadeShader>, String> {
     let key = (code.to_owned(), effects);
-    if let Some(known) = SHADERS.with_borrow(|shaders| shaders.get(&key)?.upgrade()) {
+    if let Some(known) = services::with(|Shaders(shaders)| shaders.get(&key)?.upgrade()) {
         return Ok(known);
     }
     let rewritten = rewrite::add_fade(code, effects).map_err(|refusal| refusal.to_string())?;
@@ -39,7 +38,7 @@ pub fn with_fade(code: &str, effects: Effects) -> Result<Rc<FadeShader>, String>
     }
     theirs.retain(|name| !ours.contains(name));
     let shader = Rc::new(FadeShader { shader, ours, theirs });
-    SHADERS.with_borrow_mut(|shaders| {
+    services::with(|Shaders(shaders)| {
         shaders.retain(|_, shader| shader.strong_count() > 0);
         shaders.insert(key, Rc::downgrade(&shader));
     });

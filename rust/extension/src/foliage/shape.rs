@@ -10,9 +10,10 @@ use godot::classes::Mesh;
 use godot::classes::mesh::ArrayType;
 use godot::prelude::*;
 
-use super::watch::Watch;
-use crate::convert::vec3;
-use crate::server::{OwnedRid, server};
+use crate::materials::watch::Watch;
+use crate::runtime::convert::vec3;
+use crate::runtime::server::{OwnedRid, server};
+use crate::runtime::services;
 
 pub struct Shape {
     pub mesh: Gd<Mesh>,
@@ -23,13 +24,13 @@ pub struct Shape {
     copies: RefCell<HashMap<Vec<Rid>, Weak<OwnedRid>>>,
 }
 
-thread_local! {
-    static SHAPES: RefCell<HashMap<InstanceId, Weak<Shape>>> = RefCell::default();
-}
+/// By their meshes.
+#[derive(Default)]
+struct Shapes(HashMap<InstanceId, Weak<Shape>>);
 
 impl Shape {
     pub fn of(mesh: &Gd<Mesh>) -> Rc<Self> {
-        let known = SHAPES.with_borrow(|shapes| shapes.get(&mesh.instance_id())?.upgrade());
+        let known = services::with(|Shapes(shapes)| shapes.get(&mesh.instance_id())?.upgrade());
         known.filter(|shape| !shape.is_stale()).unwrap_or_else(|| {
             let bounds = Bounds::measure(&vertices(mesh));
             let shape = Rc::new(Self {
@@ -39,7 +40,7 @@ impl Shape {
                 watch: Watch::new(mesh.clone().upcast()),
                 copies: RefCell::default(),
             });
-            SHAPES.with_borrow_mut(|shapes| {
+            services::with(|Shapes(shapes)| {
                 shapes.retain(|_, shape| shape.strong_count() > 0);
                 shapes.insert(mesh.instance_id(), Rc::downgrade(&shape));
             });

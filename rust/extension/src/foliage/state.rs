@@ -7,7 +7,7 @@ use godot::classes::image::Format;
 use godot::classes::rendering_server::TextureLayeredType;
 use godot::prelude::*;
 
-use crate::server::{OwnedRid, server};
+use crate::runtime::server::{OwnedRid, server};
 
 #[derive(Default)]
 pub struct InstanceState {

@@ -4,8 +4,8 @@ use diorama_core::foliage::bounds::Bounds;
 use glam::{IVec4, Vec4};
 use godot::prelude::*;
 
-use crate::convert::{vector4, vector4_array};
-use crate::server::server;
+use crate::runtime::convert::{vector4, vector4_array};
+use crate::runtime::server::server;
 
 /// Whose running fades and hidden flags a material reads.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -5,9 +5,9 @@ use diorama_core::foliage::formula::Zone;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
-use crate::convert::vec3;
-use crate::frame::ZONES;
-use crate::property::{Chosen, Number};
+use crate::properties::{Chosen, Number};
+use crate::runtime::convert::vec3;
+use crate::runtime::{frame, scene_index};
 
 /// A sphere that dithers, shrinks or flattens the [FadingFoliage] instances in it.
 ///
@@ -80,7 +80,7 @@ impl FoliageFadeZone {
 #[godot_api]
 impl INode3D for FoliageFadeZone {
     fn on_notification(&mut self, what: Node3DNotification) {
-        ZONES.with(|zones| zones.follow(what, || self.to_gd()));
+        frame::follow(what, || self.to_gd().upcast());
     }
 }
 
@@ -95,7 +95,8 @@ pub fn world_of(node: &Node3D) -> Option<InstanceId> {
 }
 
 pub fn all_active() -> Vec<PlacedZone> {
-    let visible = ZONES.with(|zones| zones.nodes()).into_iter().filter(|node| node.is_visible_in_tree());
+    let visible =
+        scene_index::nodes::<FoliageFadeZone>().into_iter().filter(|node| node.is_visible_in_tree());
     let placed = visible.map(|node| {
         let this = node.bind();
         PlacedZone { zone: this.zone(), layers: this.zone_layers, world: world_of(node.upcast_ref()) }

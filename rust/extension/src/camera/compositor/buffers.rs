@@ -11,7 +11,7 @@ use godot::classes::{RdSamplerState, RdTextureFormat, RdTextureView, RdUniform, 
 use godot::prelude::*;
 
 use super::refusal::Refusal;
-use crate::faults;
+use crate::runtime::faults;
 
 const HALVES: DataFormat = DataFormat::R16G16B16A16_SFLOAT;
 const WORDS: DataFormat = DataFormat::R32_UINT;

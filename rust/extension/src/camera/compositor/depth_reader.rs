@@ -10,7 +10,7 @@ use godot::classes::rendering_device::{SamplerFilter, UniformType};
 use godot::prelude::*;
 
 use super::buffers::{self, Binding};
-use crate::server::lock;
+use crate::runtime::server::lock;
 
 /// The latest depths that nobody has taken, in metres.
 pub type Depths = Arc<Mutex<Option<Vec<f32>>>>;

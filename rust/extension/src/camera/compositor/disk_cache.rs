@@ -7,7 +7,7 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{DirAccess, Engine, FileAccess};
 use godot::prelude::*;
 
-use crate::server::server;
+use crate::runtime::server::server;
 
 const FOLDER: &str = "user://shader_cache/diorama";
 

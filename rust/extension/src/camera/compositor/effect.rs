@@ -16,8 +16,8 @@ use super::depth_reader::{DepthReader, Depths};
 use super::programs::{self, Target};
 use super::refusal::{Refusal, made};
 use crate::camera::render_path::Shot;
-use crate::convert::mat4;
-use crate::server::{Renderer, renderer, server};
+use crate::runtime::convert::mat4;
+use crate::runtime::server::{Renderer, renderer, server};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Job {

@@ -18,8 +18,8 @@ use self::depth_reader::Depths;
 use self::effect::{Effect, Job};
 pub use self::refusal::is_available;
 use super::render_path::{Shot, Stage};
-use crate::monitors;
-use crate::server::{
+use crate::runtime::monitors;
+use crate::runtime::server::{
     OwnedRid, Renderer, Sent, in_editor, lock, on_render_thread, renderer, server, shared_callable,
 };
 
@@ -135,5 +135,4 @@ impl Drop for Compositor {
 
 pub fn shut_down() {
     on_render_thread(programs::free_all);
-    server().force_sync();
 }

@@ -14,8 +14,8 @@ use godot::prelude::*;
 
 use super::disk_cache;
 use super::refusal::{Refusal, made};
-use crate::faults;
-use crate::server::{lock, server};
+use crate::runtime::faults;
+use crate::runtime::server::{lock, server};
 
 /// The format and samples of the framebuffer that a pass blends into. None for a compute pass.
 pub type Target = Option<(i64, TextureSamples)>;

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use godot::prelude::*;
 
-use crate::server::{Renderer, renderer};
+use crate::runtime::server::{Renderer, renderer};
 
 static REFUSED: AtomicBool = AtomicBool::new(false);
 

@@ -4,7 +4,7 @@ use godot::classes::base_material_3d::TextureParam;
 use godot::classes::{BaseMaterial3D, Material, ShaderMaterial};
 use godot::prelude::*;
 
-use crate::server::server;
+use crate::runtime::server::server;
 
 /// A uniform that has changed is taken to be animated, and is followed for this many frames.
 const FRAMES_ANIMATED: u16 = 600;

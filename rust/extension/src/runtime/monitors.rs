@@ -6,7 +6,7 @@ use std::time::Instant;
 use godot::classes::Performance;
 use godot::prelude::*;
 
-use crate::server::shared_callable;
+use super::server::shared_callable;
 
 pub struct Monitor {
     name: &'static str,

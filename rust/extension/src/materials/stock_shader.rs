@@ -1,7 +1,7 @@
 //! Finds the shader that the engine generated for a StandardMaterial3D or ORMMaterial3D.
 //!
 //! There is no getter. But `inspect_native_shader_code` sends the shader, by a deferred call, to each
-//! node in a group that the editor's source viewer belongs to, and the foliage node joins for a moment.
+//! node in a group that the editor's source viewer belongs to, and one of our nodes joins for a moment.
 
 use godot::classes::Material;
 use godot::prelude::*;

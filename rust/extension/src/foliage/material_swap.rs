@@ -12,45 +12,45 @@ use super::library::Library;
 use super::mesh_swap::{self, MeshSwap};
 use super::shape::Shape;
 use super::uniforms::Role;
-use crate::convert::affine;
-use crate::server::server;
+use crate::runtime::convert::affine;
+use crate::runtime::server::server;
 
 #[derive(Clone)]
-pub enum Drawer {
-    Many(Gd<MultiMeshInstance3D>),
-    One(Gd<MeshInstance3D>),
+pub enum Geometry {
+    MultiMesh(Gd<MultiMeshInstance3D>),
+    Mesh(Gd<MeshInstance3D>),
 }
 
-impl Drawer {
+impl Geometry {
     pub fn of(node: Gd<Node>) -> Option<Self> {
-        node.try_cast().map(Self::Many).or_else(|node| node.try_cast().map(Self::One)).ok()
+        node.try_cast().map(Self::MultiMesh).or_else(|node| node.try_cast().map(Self::Mesh)).ok()
     }
 
     pub fn is_alive(&self) -> bool {
         match self {
-            Self::Many(node) => node.is_instance_valid(),
-            Self::One(node) => node.is_instance_valid(),
+            Self::MultiMesh(node) => node.is_instance_valid(),
+            Self::Mesh(node) => node.is_instance_valid(),
         }
     }
 
     pub fn drawn_transform(&self) -> Affine3A {
         affine(match self.clone() {
-            Self::Many(mut node) => node.get_global_transform_interpolated(),
-            Self::One(mut node) => node.get_global_transform_interpolated(),
+            Self::MultiMesh(mut node) => node.get_global_transform_interpolated(),
+            Self::Mesh(mut node) => node.get_global_transform_interpolated(),
         })
     }
 
-    pub fn geometry(&self) -> &GeometryInstance3D {
+    pub fn node(&self) -> &GeometryInstance3D {
         match self {
-            Self::Many(node) => node,
-            Self::One(node) => node,
+            Self::MultiMesh(node) => node,
+            Self::Mesh(node) => node,
         }
     }
 }
 
 /// What a node would draw without us.
 #[derive(PartialEq)]
-pub struct Look {
+pub struct Appearance {
     pub multimesh: Option<Gd<MultiMesh>>,
     pub mesh: Gd<Mesh>,
     /// One for all surfaces, or one for each.
@@ -59,24 +59,24 @@ pub struct Look {
     is_shared: bool,
 }
 
-impl Look {
+impl Appearance {
     /// None if there is nothing that could fade.
-    pub fn of(drawer: &Drawer) -> Option<Self> {
-        let (multimesh, mesh) = match drawer {
-            Drawer::Many(node) => {
+    pub fn of(geometry: &Geometry) -> Option<Self> {
+        let (multimesh, mesh) = match geometry {
+            Geometry::MultiMesh(node) => {
                 let multimesh = node
                     .get_multimesh()
                     .filter(|multimesh| multimesh.get_transform_format() == TransformFormat::TRANSFORM_3D)?;
                 let mesh = multimesh.get_mesh()?;
                 (Some(multimesh), mesh)
             }
-            Drawer::One(node) => (None, node.get_mesh()?),
+            Geometry::Mesh(node) => (None, node.get_mesh()?),
         };
-        let surface_material = |surface| match drawer {
-            Drawer::Many(_) => mesh.surface_get_material(surface),
-            Drawer::One(node) => node.get_active_material(surface),
+        let surface_material = |surface| match geometry {
+            Geometry::MultiMesh(_) => mesh.surface_get_material(surface),
+            Geometry::Mesh(node) => node.get_active_material(surface),
         };
-        let mut materials: Vec<_> = match drawer.geometry().get_material_override() {
+        let mut materials: Vec<_> = match geometry.node().get_material_override() {
             Some(material) => vec![Some(material)],
             None => (0..mesh.get_surface_count()).map(surface_material).collect(),
         };
@@ -88,15 +88,15 @@ impl Look {
             multimesh,
             mesh,
             materials,
-            overlay: drawer.geometry().get_material_overlay(),
+            overlay: geometry.node().get_material_overlay(),
             is_shared,
         })
     }
 }
 
-pub struct Dressing {
-    drawer: Drawer,
-    pub look: Look,
+pub struct MaterialSwap {
+    geometry: Geometry,
+    pub appearance: Appearance,
     pub shape: Rc<Shape>,
     materials: Vec<Faded>,
     overlay: Option<Faded>,
@@ -109,16 +109,16 @@ fn rid(material: Option<Gd<Material>>) -> Rid {
     material.map_or(Rid::Invalid, |material| material.get_rid())
 }
 
-impl Dressing {
-    pub fn new(drawer: &Drawer, look: Look, library: &mut Library, role: Role) -> Self {
-        let shape = Shape::of(&look.mesh);
+impl MaterialSwap {
+    pub fn new(geometry: &Geometry, appearance: Appearance, library: &mut Library, role: Role) -> Self {
+        let shape = Shape::of(&appearance.mesh);
         let materials =
-            look.materials.iter().map(|source| library.get(source.clone(), &shape, role)).collect();
-        let overlay = look.overlay.clone().map(|source| library.get(Some(source), &shape, role));
-        Self { drawer: drawer.clone(), look, shape, materials, overlay, swap: None, worn: None }
+            appearance.materials.iter().map(|source| library.get(source.clone(), &shape, role)).collect();
+        let overlay = appearance.overlay.clone().map(|source| library.get(Some(source), &shape, role));
+        Self { geometry: geometry.clone(), appearance, shape, materials, overlay, swap: None, worn: None }
     }
 
-    pub fn is_worn(&self) -> bool {
+    pub fn is_on(&self) -> bool {
         self.worn.is_some()
     }
 
@@ -132,8 +132,8 @@ impl Dressing {
         if self.worn.as_ref() == Some(&rids) {
             return;
         }
-        if let (Drawer::Many(node), Some(multimesh), 2..) =
-            (&self.drawer, &self.look.multimesh, self.materials.len())
+        if let (Geometry::MultiMesh(node), Some(multimesh), 2..) =
+            (&self.geometry, &self.appearance.multimesh, self.materials.len())
         {
             self.swap = None;
             self.swap = Some(MeshSwap::new(
@@ -141,7 +141,7 @@ impl Dressing {
                 multimesh.clone(),
                 &self.shape,
                 &rids[..self.materials.len()],
-                self.look.is_shared,
+                self.appearance.is_shared,
             ));
         }
         self.worn = Some(rids);
@@ -152,13 +152,13 @@ impl Dressing {
     pub fn set_overrides(&self) {
         let Some(worn) = &self.worn else { return };
         self.swap.iter().for_each(MeshSwap::put_on);
-        let (mut server, instance) = (server(), self.drawer.geometry().get_instance());
-        match (&worn[..self.materials.len()], &self.drawer) {
+        let (mut server, instance) = (server(), self.geometry.node().get_instance());
+        match (&worn[..self.materials.len()], &self.geometry) {
             ([only], _) => server.instance_geometry_set_material_override(instance, *only),
-            (each, Drawer::One(_)) => (0..).zip(each).for_each(|(surface, material)| {
+            (each, Geometry::Mesh(_)) => (0..).zip(each).for_each(|(surface, material)| {
                 server.instance_set_surface_override_material(instance, surface, *material)
             }),
-            (_, Drawer::Many(_)) => {}
+            (_, Geometry::MultiMesh(_)) => {}
         }
         if let Some(overlay) = worn.get(self.materials.len()) {
             server.instance_geometry_set_material_overlay(instance, *overlay);
@@ -174,16 +174,16 @@ impl Dressing {
     }
 }
 
-impl Drop for Dressing {
+impl Drop for MaterialSwap {
     fn drop(&mut self) {
-        if !self.is_worn() || !self.drawer.is_alive() {
+        if !self.is_on() || !self.geometry.is_alive() {
             return;
         }
-        let (mut server, node) = (server(), self.drawer.geometry());
+        let (mut server, node) = (server(), self.geometry.node());
         server
             .instance_geometry_set_material_override(node.get_instance(), rid(node.get_material_override()));
         server.instance_geometry_set_material_overlay(node.get_instance(), rid(node.get_material_overlay()));
-        if let Drawer::One(node) = &self.drawer {
+        if let Geometry::Mesh(node) = &self.geometry {
             for surface in 0..node.get_surface_override_material_count() {
                 server.instance_set_surface_override_material(
                     node.get_instance(),

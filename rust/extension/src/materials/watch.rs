@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use godot::prelude::*;
 
-use crate::connection::Connection;
-use crate::server::shared_callable;
+use crate::runtime::connection::Connection;
+use crate::runtime::server::shared_callable;
 
 pub struct Watch {
     _connection: Connection,

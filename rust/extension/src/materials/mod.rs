@@ -1,0 +1,5 @@
+//! Reading, copying and following the user's materials.
+
+pub mod parameters;
+pub mod stock_shader;
+pub mod watch;
