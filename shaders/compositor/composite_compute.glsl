@@ -5,11 +5,11 @@
 layout(local_size_x = TILE, local_size_y = COMPOSITE_ROWS / 4) in;
 layout(set = 0, binding = 4, rgba16f) restrict uniform image2D scene_color;
 
-void composite(ivec2 pixel, vec4 cover) {
+void composite(ivec2 pixel, vec4 foreground) {
 	if (any(greaterThanEqual(pixel, params.size))) {
 		return;
 	}
-	vec4 overlay = overlay_at(pixel, cover);
+	vec4 overlay = overlay_at(pixel, foreground);
 	if (overlay.a <= 0.0) {
 		return;
 	}
@@ -22,14 +22,14 @@ void composite(ivec2 pixel, vec4 cover) {
 	imageStore(scene_color, pixel, params.blurs_alpha ? vec4(scene.rgb, blended.a) : vec4(blended.rgb, scene.a));
 }
 
-// A thread takes four pixels, so that it waits for their covers together.
+// A thread takes four pixels, so that it waits for their foregrounds together.
 void main() {
 	ivec2 first = ivec2(gl_WorkGroupID.xy) * ivec2(TILE, COMPOSITE_ROWS) + ivec2(gl_LocalInvocationID.xy);
-	mat4 covers;
+	mat4 foregrounds;
 	[[unroll]] for (int i = 0; i < 4; i++) {
-		covers[i] = cover_at(first + ivec2(0, i * COMPOSITE_ROWS / 4));
+		foregrounds[i] = foreground_at(first + ivec2(0, i * COMPOSITE_ROWS / 4));
 	}
 	[[unroll]] for (int i = 0; i < 4; i++) {
-		composite(first + ivec2(0, i * COMPOSITE_ROWS / 4), covers[i]);
+		composite(first + ivec2(0, i * COMPOSITE_ROWS / 4), foregrounds[i]);
 	}
 }

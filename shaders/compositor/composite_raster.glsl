@@ -13,7 +13,7 @@ void main() {
 layout(location = 0) out vec4 blended;
 
 void main() {
-	blended = overlay_at(ivec2(gl_FragCoord.xy), cover_at(ivec2(gl_FragCoord.xy)));
+	blended = overlay_at(ivec2(gl_FragCoord.xy), foreground_at(ivec2(gl_FragCoord.xy)));
 	if (blended.a <= 0.0) {
 		discard;
 	}

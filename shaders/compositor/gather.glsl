@@ -1,22 +1,22 @@
-// Spreads each layer that reaches a tile over its aperture, and stacks the layers front to back, at
+// Spreads each bucket that reaches a tile over its aperture, and stacks the buckets front to back, at
 // half size. Every splat is counted, so there is no sampling noise and light is kept.
 
-#include "compositor/layers.glslinc"
+#include "compositor/buckets.glslinc"
 #include "compositor/storage.glslinc"
 
 // The texels that one thread works out.
-const ivec2 BLOCK = ivec2(2, 1);
-const int TEXELS = BLOCK.x * BLOCK.y;
-const ivec2 SIDES = TILE / 2 / BLOCK;
+const ivec2 RUN = ivec2(2, 1);
+const int TEXELS = RUN.x * RUN.y;
+const ivec2 SIDES = TILE / 2 / RUN;
 const int THREADS = SIDES.x * SIDES.y;
 layout(local_size_x = SIDES.x, local_size_y = SIDES.y) in;
 
-layout(set = 0, binding = 0, std430) restrict readonly buffer Layers { uvec2 stored[]; };
-layout(set = 0, binding = 1) uniform sampler2D backdrop;
+layout(set = 0, binding = 0, std430) restrict readonly buffer Buckets { uvec2 stored[]; };
+layout(set = 0, binding = 1) uniform sampler2D hole_fill;
 // What goes over every pixel, premultiplied. Where nothing is in focus, that is the whole result.
-layout(set = 0, binding = 2, rgba16f) restrict writeonly uniform image2D cover_image;
+layout(set = 0, binding = 2, rgba16f) restrict writeonly uniform image2D foreground_image;
 // What goes under it where a pixel is out of focus, as square roots in RGB9E5.
-layout(set = 0, binding = 3, r32ui) restrict writeonly uniform uimage2D ground_image;
+layout(set = 0, binding = 3, r32ui) restrict writeonly uniform uimage2D background_image;
 
 // Halving the picture and enlarging it again blurs as much as a disc of this radius.
 const float HALF_SIZE_BLUR = 2.0;
@@ -30,15 +30,15 @@ const int BATCH = 256;
 shared vec4 staged[2 * BATCH];
 // Pixels, from the middle of a staged splat's square. Each batch has its own, so none needs resetting.
 shared uint batch_reach[2];
-shared uint layers_in_reach;
+shared uint buckets_in_reach;
 int batch_number = 0;
 
 ivec2 tile_corner() {
 	return ivec2(gl_WorkGroupID.xy) * TILE;
 }
 
-ivec2 block_offset(int i) {
-	return ivec2(i % BLOCK.x, i / BLOCK.x);
+ivec2 run_offset(int i) {
+	return ivec2(i % RUN.x, i / RUN.x);
 }
 
 // How far from its square a level's splat can show.
@@ -46,9 +46,9 @@ float level_reach(int level) {
 	return min(splat_limit(level), largest_radius()) * aperture_reach(params.aperture_shape) + splat_size(level) / 4.0;
 }
 
-uint find_layers() {
+uint find_buckets() {
 	if (gl_LocalInvocationIndex == 0u) {
-		layers_in_reach = 0u;
+		buckets_in_reach = 0u;
 		batch_reach[0] = 0u;
 	}
 	barrier();
@@ -58,20 +58,20 @@ uint find_layers() {
 	for (int y = first.y + int(gl_LocalInvocationID.y); y <= last.y; y += SIDES.y) {
 		for (int x = first.x + int(gl_LocalInvocationID.x); x <= last.x; x += SIDES.x) {
 			uvec2 words = stored[tile_address(ivec2(x, y))];
-			uint layers = words.x;
+			uint buckets = words.x;
 			ivec2 away = ivec2(x, y) - ivec2(gl_WorkGroupID.xy);
 			float gap = length(vec2(max(abs(away) - 1, 0) * TILE));
-			// A neighbour's finest layers count only along the edges that face this tile.
+			// A neighbour's finest buckets count only along the edges that face this tile.
 			uint reaching = gap == 0.0 ? 15u : 0u;
 			reaching &= (away.x == 0 ? 15u : words.y >> (away.x > 0 ? 0 : 4)) & (away.y == 0 ? 15u : words.y >> (away.y > 0 ? 8 : 12));
 			[[unroll]] for (int level = 0; level <= SPLAT_LEVELS; level++) {
 				reaching |= gap < level_reach(level) ? level_bits(level) : 0u;
 			}
-			atomicOr(layers_in_reach, layers & reaching);
+			atomicOr(buckets_in_reach, buckets & reaching);
 		}
 	}
 	barrier();
-	return layers_in_reach;
+	return buckets_in_reach;
 }
 
 // Its coverage is 0 if there is none.
@@ -151,7 +151,7 @@ void sum_row(int first, int last, vec2 here, int side, const bool is_disc, inout
 		vec4 shape = staged[BATCH + slot];
 		vec4 color = staged[slot];
 		[[unroll]] for (int i = 0; i < TEXELS; i++) {
-			sums[i] += color * splat_weight(here + 2.0 * vec2(block_offset(i)) - shape.xy, shape, side, is_disc);
+			sums[i] += color * splat_weight(here + 2.0 * vec2(run_offset(i)) - shape.xy, shape, side, is_disc);
 		}
 	}
 }
@@ -162,9 +162,9 @@ void sum_splats(int level, int side, vec2 radii, inout vec4 sums[TEXELS]) {
 	ivec2 first = (tile_corner() >> (2 + level)) - apron;
 	int span = max(8 >> level, 1) + 2 * apron;
 	int batch_rows = BATCH / span;
-	vec2 here = vec2(ivec2(gl_LocalInvocationID.xy) * BLOCK * 2 + 1);
+	vec2 here = vec2(ivec2(gl_LocalInvocationID.xy) * RUN * 2 + 1);
 	// The middle of the thread's texels, in squares from the middle of the first.
-	vec2 middle = (here + vec2(tile_corner() + BLOCK - 1)) / size - vec2(first) - 0.5;
+	vec2 middle = (here + vec2(tile_corner() + RUN - 1)) / size - vec2(first) - 0.5;
 
 	for (int top = 0; top < span; top += batch_rows) {
 		int rows = min(batch_rows, span - top);
@@ -221,13 +221,13 @@ void sum_fine(int side, inout vec4 sums[TEXELS]) {
 		}
 	}
 	barrier();
-	int corner = (int(gl_LocalInvocationID.y) * BLOCK.y + APRON) * STAGED_SIDE + int(gl_LocalInvocationID.x) * BLOCK.x + APRON;
-	[[unroll]] for (int y = -APRON; y < APRON + BLOCK.y; y++) {
-		[[unroll]] for (int x = -APRON; x < APRON + BLOCK.x; x++) {
+	int corner = (int(gl_LocalInvocationID.y) * RUN.y + APRON) * STAGED_SIDE + int(gl_LocalInvocationID.x) * RUN.x + APRON;
+	[[unroll]] for (int y = -APRON; y < APRON + RUN.y; y++) {
+		[[unroll]] for (int x = -APRON; x < APRON + RUN.x; x++) {
 			vec4 texel = staged[corner + y * STAGED_SIDE + x];
 			vec2 weight_and_reach = unpackHalf2x16(floatBitsToUint(texel.a));
 			[[unroll]] for (int i = 0; i < TEXELS; i++) {
-				ivec2 offset = ivec2(x, y) - block_offset(i);
+				ivec2 offset = ivec2(x, y) - run_offset(i);
 				if (length(vec2(offset)) < FINE_REACH) {
 					sums[i] += vec4(texel.rgb, weight_and_reach.x) * fine_weight(weight_and_reach.y, offset);
 				}
@@ -236,11 +236,11 @@ void sum_fine(int side, inout vec4 sums[TEXELS]) {
 	}
 }
 
-// Coverage adds up, since two layers are as often parts of one surface as one before the other.
-void put_behind(inout vec4 stack, vec4 layer) {
+// Coverage adds up, since two buckets are as often parts of one surface as one before the other.
+void put_behind(inout vec4 stack, vec4 bucket) {
 	// Overlapping splats sum to a little over or under 1. This keeps solid things solid.
-	float gain = 1.0 + clamp(stack.a + layer.a - 0.95, 0.0, 1.0);
-	stack += layer * min(gain, max(1.0 - stack.a, 0.0) / max(layer.a, 1e-9));
+	float gain = 1.0 + clamp(stack.a + bucket.a - 0.95, 0.0, 1.0);
+	stack += bucket * min(gain, max(1.0 - stack.a, 0.0) / max(bucket.a, 1e-9));
 }
 
 vec3 unpremultiplied(vec4 color) {
@@ -250,7 +250,7 @@ vec3 unpremultiplied(vec4 color) {
 // A guess at what the near side hides, from the closest things behind it. Its alpha is how much is hidden.
 vec4 hidden_at(ivec2 texel, bool near_focus) {
 	vec2 uv = (vec2(texel) + 0.5) / vec2(tile_count() * (TILE / 2));
-	vec4 guess = textureLod(backdrop, uv, 0.0);
+	vec4 guess = textureLod(hole_fill, uv, 0.0);
 	float hidden = clamp((1.0 - guess.a) * 6.0, 1e-5, 1.0);
 #ifdef FULL_SIZE_FOCUS
 	// Closer still are the texels in a cross round this one.
@@ -263,25 +263,25 @@ vec4 hidden_at(ivec2 texel, bool near_focus) {
 	}
 #endif
 	[[unroll]] for (int mip = 1; mip < SPLAT_LEVELS - 1; mip++) {
-		guess += textureLod(backdrop, uv, float(mip)) * clamp(1.0 - guess.a * 4.0, 0.0, 1.0) / float(1 << mip);
+		guess += textureLod(hole_fill, uv, float(mip)) * clamp(1.0 - guess.a * 4.0, 0.0, 1.0) / float(1 << mip);
 	}
 	return vec4(unpremultiplied(guess), 1.0) * hidden;
 }
 
-void finish(ivec2 texel, uint layers, vec4 near, vec4 far, Texel own, vec4 hidden) {
+void finish(ivec2 texel, uint buckets, vec4 near, vec4 far, Texel own, vec4 hidden) {
 	// The texel itself is the last resort.
-	vec3 ground = unpremultiplied(far + hidden * max(1.0 - far.a, 0.0) + vec4(own.color, 1.0) * (own.coverage * 1e-4));
-	vec4 cover = near;
+	vec3 background = unpremultiplied(far + hidden * max(1.0 - far.a, 0.0) + vec4(own.color, 1.0) * (own.coverage * 1e-4));
+	vec4 foreground = near;
 #ifndef FULL_SIZE_FOCUS
 	// A share of the half-size picture stands for a blur of under two pixels.
 	float share = clamp((abs(own.radius) - SHARP_LIMIT) / 1.1, 0.0, 1.0);
-	cover += vec4(own.color, 1.0) * (abs(own.radius) < FOCUS_LIMIT ? min(own.coverage, 1.0 - near.a) * share : 0.0);
+	foreground += vec4(own.color, 1.0) * (abs(own.radius) < FOCUS_LIMIT ? min(own.coverage, 1.0 - near.a) * share : 0.0);
 #endif
-	if ((layers & HAS_FOCUS) == 0u) {
-		cover = vec4(cover.rgb + ground * (1.0 - cover.a), 1.0);
+	if ((buckets & HAS_FOCUS) == 0u) {
+		foreground = vec4(foreground.rgb + background * (1.0 - foreground.a), 1.0);
 	}
-	imageStore(cover_image, texel, min(cover, 65000.0));
-	imageStore(ground_image, texel, uvec4(pack_roots(ground)));
+	imageStore(foreground_image, texel, min(foreground, 65000.0));
+	imageStore(background_image, texel, uvec4(pack_roots(background)));
 }
 
 // The least and the greatest radius in one part of a level.
@@ -291,11 +291,11 @@ vec2 radii_of(int level, int part) {
 }
 
 void main() {
-	ivec2 first = ivec2(gl_GlobalInvocationID.xy) * BLOCK;
-	uint layers = find_layers();
-	if (layers == HAS_FOCUS) {
+	ivec2 first = ivec2(gl_GlobalInvocationID.xy) * RUN;
+	uint buckets = find_buckets();
+	if (buckets == HAS_FOCUS) {
 		[[unroll]] for (int i = 0; i < TEXELS; i++) {
-			imageStore(cover_image, first + block_offset(i), vec4(0.0, 0.0, 0.0, UNTOUCHED));
+			imageStore(foreground_image, first + run_offset(i), vec4(0.0, 0.0, 0.0, UNTOUCHED));
 		}
 		return;
 	}
@@ -304,13 +304,13 @@ void main() {
 	[[unroll]] for (int i = 0; i < TEXELS; i++) {
 		near[i] = far[i] = vec4(0.0);
 	}
-	// Front to back: the near side's splats from the largest, its fine layer, then the far side's.
+	// Front to back: the near side's splats from the largest, its fine bucket, then the far side's.
 	const int PER_SIDE = PARTS * (SPLAT_LEVELS + 1) + 1;
 	[[dont_unroll]] for (int order = 0; order < 2 * PER_SIDE; order++) {
 		int side = order < PER_SIDE ? 0 : 1;
 		int band = side == 0 ? PER_SIDE - 2 - order : order - PER_SIDE - 1;
 		int level = band >> (PARTS - 1);
-		if ((layers & band_bit(band, side)) == 0u) {
+		if ((buckets & band_bit(band, side)) == 0u) {
 			continue;
 		}
 		vec4 sums[TEXELS];
@@ -327,10 +327,10 @@ void main() {
 	Texel own[TEXELS];
 	vec4 hidden[TEXELS];
 	[[unroll]] for (int i = 0; i < TEXELS; i++) {
-		own[i] = (layers & HAS_FOCUS) != 0u ? fetch_texel(first + block_offset(i)) : Texel(vec3(0.0), 0.0, 0.0);
-		hidden[i] = (layers & HAS_NEAR) != 0u ? hidden_at(first + block_offset(i), (layers & HAS_FOCUS) != 0u) : vec4(0.0);
+		own[i] = (buckets & HAS_FOCUS) != 0u ? fetch_texel(first + run_offset(i)) : Texel(vec3(0.0), 0.0, 0.0);
+		hidden[i] = (buckets & HAS_NEAR) != 0u ? hidden_at(first + run_offset(i), (buckets & HAS_FOCUS) != 0u) : vec4(0.0);
 	}
 	[[unroll]] for (int i = 0; i < TEXELS; i++) {
-		finish(first + block_offset(i), layers, near[i], far[i], own[i], hidden[i]);
+		finish(first + run_offset(i), buckets, near[i], far[i], own[i], hidden[i]);
 	}
 }

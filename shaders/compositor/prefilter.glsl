@@ -1,17 +1,17 @@
-// Sorts a tile's pixels into layers, and reduces each layer to the size that its blur allows.
-// A thread takes a square of 4x4, as four quads; larger squares are summed through shared memory.
+// Sorts a tile's pixels into buckets, and reduces each bucket to the size that its blur allows.
+// A thread takes a square of 4x4, as four blocks; larger squares are summed through shared memory.
 
-#include "compositor/layers.glslinc"
+#include "compositor/buckets.glslinc"
 #include "compositor/storage.glslinc"
 #include "compositor/scene.glslinc"
 
 layout(local_size_x = TILE / 4, local_size_y = TILE / 4) in;
 
 layout(set = 0, binding = 1) uniform sampler2D scene_color;
-layout(set = 0, binding = 2, std430) restrict writeonly buffer Layers { uvec2 stored[]; };
+layout(set = 0, binding = 2, std430) restrict writeonly buffer Buckets { uvec2 stored[]; };
 // What lies behind the near side, from level 1 up, with its coverage as alpha. It stands in for
 // what that side hides.
-layout(set = 0, binding = 3, rgba16f) restrict writeonly uniform image2D backdrop[SPLAT_LEVELS - 1];
+layout(set = 0, binding = 3, rgba16f) restrict writeonly uniform image2D hole_fill[SPLAT_LEVELS - 1];
 #ifdef FULL_SIZE_FOCUS
 layout(set = 0, binding = 4, rgba16f) restrict writeonly uniform image2D scene_copy;
 #endif
@@ -19,7 +19,7 @@ layout(set = 0, binding = 4, rgba16f) restrict writeonly uniform image2D scene_c
 // Radii that differ by less than about this share are taken as one.
 const float ONE_SURFACE = QUALITY == 2 ? 0.03 : 0.1;
 
-// A splat's sums, counting a quad as 1. Its place and radius are weighted by `light`, so that a small
+// A splat's sums, counting a block as 1. Its place and radius are weighted by `light`, so that a small
 // lamp keeps its own.
 struct Sums {
 	vec4 color;
@@ -33,12 +33,12 @@ const Sums NOTHING = Sums(vec4(0.0), vec4(0.0), 0.0);
 shared vec4 passed_color[2][84];
 shared vec4 passed_moments[2][84];
 shared float passed_light[2][84];
-shared vec4 backdrop_sums[84];
-shared uint tile_layers;
-shared uint edge_layers;
+shared vec4 hole_fill_sums[84];
+shared uint tile_buckets;
+shared uint edge_buckets;
 
-// This thread's share of the tile's word, and of the backdrop.
-uint layers = 0u;
+// This thread's share of the tile's word, and of the hole fill.
+uint buckets = 0u;
 vec4 behind = vec4(0.0);
 
 bool is_finite(vec4 color) {
@@ -64,41 +64,41 @@ float light_of(float brightness) {
 }
 
 // The more a near pixel blurs, the less it says about what is behind.
-float backdrop_weight(float radius) {
+float hole_fill_weight(float radius) {
 	return radius > -FOCUS_LIMIT ? 1.0 : -0.25 * FOCUS_LIMIT * FOCUS_LIMIT * FOCUS_LIMIT / (radius * radius * radius);
 }
 
-uint layer_bits(float radius) {
+uint bucket_bits(float radius) {
 	return abs(radius) >= FOCUS_LIMIT ? band_bit(-1, radius < 0.0 ? 0 : 1) : (abs(radius) > SHARP_LIMIT ? HAS_FOCUS | HAS_SOFT_FOCUS : HAS_FOCUS);
 }
 
-ivec2 quad_offset(int i) {
+ivec2 block_offset(int i) {
 	return ivec2(i & 1, i >> 1);
 }
 
-// The scene's pixel that stands for pixel `i` of a quad. Between them, they meet every row and column.
-ivec2 scene_pixel(ivec2 quad, int i) {
-	return (quad * 2 + quad_offset(i)) * SCALE + quad_offset(i).yx * (SCALE - 1);
+// The scene's pixel that stands for pixel `i` of a block. Between them, they meet every row and column.
+ivec2 scene_pixel(ivec2 block, int i) {
+	return (block * 2 + block_offset(i)) * SCALE + block_offset(i).yx * (SCALE - 1);
 }
 
-vec4 quad_depths(ivec2 quad) {
+vec4 block_depths(ivec2 block) {
 #if SCALE == 1 && !defined(MULTISAMPLED_DEPTH)
-	return textureGather(scene_depth, vec2(quad * 2 + 1) / vec2(params.size)).wzxy;
+	return textureGather(scene_depth, vec2(block * 2 + 1) / vec2(params.size)).wzxy;
 #else
-	return vec4(depth_at(scene_pixel(quad, 0)), depth_at(scene_pixel(quad, 1)), depth_at(scene_pixel(quad, 2)), depth_at(scene_pixel(quad, 3)));
+	return vec4(depth_at(scene_pixel(block, 0)), depth_at(scene_pixel(block, 1)), depth_at(scene_pixel(block, 2)), depth_at(scene_pixel(block, 3)));
 #endif
 }
 
-vec4 quad_mean(ivec2 quad) {
+vec4 block_mean(ivec2 block) {
 	vec4 sum = vec4(0.0);
 	[[unroll]] for (int i = 0; i < SCALE * SCALE; i++) {
-		sum += textureLod(scene_color, vec2((quad * SCALE + quad_offset(i)) * 2 + 1) / vec2(params.size), 0.0);
+		sum += textureLod(scene_color, vec2((block * SCALE + block_offset(i)) * 2 + 1) / vec2(params.size), 0.0);
 	}
 	return sum / float(SCALE * SCALE);
 }
 
-Sums quad_sums(int quad, vec4 color, float radius, float light) {
-	vec2 at = vec2(gl_LocalInvocationID.xy) * 4.0 + 1.0 + 2.0 * vec2(quad_offset(quad));
+Sums block_sums(int block, vec4 color, float radius, float light) {
+	vec2 at = vec2(gl_LocalInvocationID.xy) * 4.0 + 1.0 + 2.0 * vec2(block_offset(block));
 	return Sums(color, vec4(at, dot(at, at), radius) * light, light);
 }
 
@@ -113,52 +113,52 @@ void keep_or_pass(int level, Sums sums, inout Sums kept, inout Sums passed) {
 	if (level < SPLAT_LEVELS - 1 && sums.moments.w > sums.light * splat_limit(level) * 1.001) add(passed, sums); else add(kept, sums);
 }
 
-// The usual case: the whole square is one surface, with one radius, and filtering can sum its quads.
+// The usual case: the whole square is one surface, with one radius, and filtering can sum its blocks.
 Sums sort_whole(mat4 means, float radius) {
 	Sums sums = NOTHING;
 	vec4 mean = to_blur(means * vec4(0.25));
-	behind = mean * backdrop_weight(radius);
-	[[unroll]] for (int quad = 0; quad < 4; quad++) {
+	behind = mean * hole_fill_weight(radius);
+	[[unroll]] for (int block = 0; block < 4; block++) {
 		uvec2 texel = uvec2(0u);
 		if (abs(radius) > FINE_LIMIT) {
-			float brightness = brightness_of(means[quad]);
-			add(sums, quad_sums(quad, to_blur(means[quad]) * highlight_weight(brightness, params.aperture_shape), abs(radius), light_of(brightness)));
+			float brightness = brightness_of(means[block]);
+			add(sums, block_sums(block, to_blur(means[block]) * highlight_weight(brightness, params.aperture_shape), abs(radius), light_of(brightness)));
 		} else {
-			texel = pack_texel(Texel(to_blur(means[quad]).rgb, radius, 1.0));
+			texel = pack_texel(Texel(to_blur(means[block]).rgb, radius, 1.0));
 		}
-		stored[texel_address(ivec2(gl_GlobalInvocationID.xy) * 2 + quad_offset(quad))] = texel;
+		stored[texel_address(ivec2(gl_GlobalInvocationID.xy) * 2 + block_offset(block))] = texel;
 	}
-	layers |= abs(radius) > FINE_LIMIT ? 0u : layer_bits(radius);
+	buckets |= abs(radius) > FINE_LIMIT ? 0u : bucket_bits(radius);
 	return sums;
 }
 
-void sort_quad(int number, out Sums near, out Sums far) {
-	ivec2 quad = ivec2(gl_GlobalInvocationID.xy) * 2 + quad_offset(number);
-	vec4 depths = quad_depths(quad);
+void sort_block(int number, out Sums near, out Sums far) {
+	ivec2 block = ivec2(gl_GlobalInvocationID.xy) * 2 + block_offset(number);
+	vec4 depths = block_depths(block);
 	mat4 colors;
 	[[unroll]] for (int i = 0; i < 4; i++) {
-		colors[i] = texelFetch(scene_color, min(scene_pixel(quad, i), params.size - 1), 0);
+		colors[i] = texelFetch(scene_color, min(scene_pixel(block, i), params.size - 1), 0);
 	}
 	// What is infinite or NaN becomes black, before anything can spread it.
-	if (any(greaterThanEqual(quad * 2 * SCALE, params.size)) || !is_finite(colors * vec4(1.0))) {
+	if (any(greaterThanEqual(block * 2 * SCALE, params.size)) || !is_finite(colors * vec4(1.0))) {
 		[[unroll]] for (int i = 0; i < 4; i++) {
-			colors[i] = is_finite(colors[i]) ? at_border(colors[i], quad * 2) : vec4(0.0, 0.0, 0.0, 1.0);
+			colors[i] = is_finite(colors[i]) ? at_border(colors[i], block * 2) : vec4(0.0, 0.0, 0.0, 1.0);
 		}
 	}
-	vec4 radii, light, boost, backdrop_weights;
+	vec4 radii, light, boost, hole_fill_weights;
 	[[unroll]] for (int i = 0; i < 4; i++) {
-		radii[i] = radius_of(vec2(scene_pixel(quad, 0)) + vec2(scene_pixel(ivec2(0), i)), depths[i]).y;
+		radii[i] = radius_of(vec2(scene_pixel(block, 0)) + vec2(scene_pixel(ivec2(0), i)), depths[i]).y;
 		light[i] = light_of(brightness_of(colors[i]));
 		boost[i] = highlight_weight(brightness_of(colors[i]), params.aperture_shape);
-		backdrop_weights[i] = backdrop_weight(radii[i]);
+		hole_fill_weights[i] = hole_fill_weight(radii[i]);
 		colors[i] = to_blur(colors[i]);
 	}
-	behind += colors * backdrop_weights / 16.0;
+	behind += colors * hole_fill_weights / 16.0;
 
 	vec4 in_near = vec4(lessThan(radii, vec4(-FINE_LIMIT))) / 4.0;
 	vec4 in_far = vec4(greaterThan(radii, vec4(FINE_LIMIT))) / 4.0;
-	near = quad_sums(number, colors * (in_near * boost), -dot(in_near * light, radii) / max(dot(in_near, light), 1e-6), dot(in_near, light));
-	far = quad_sums(number, colors * (in_far * boost), dot(in_far * light, radii) / max(dot(in_far, light), 1e-6), dot(in_far, light));
+	near = block_sums(number, colors * (in_near * boost), -dot(in_near * light, radii) / max(dot(in_near, light), 1e-6), dot(in_near, light));
+	far = block_sums(number, colors * (in_far * boost), dot(in_far * light, radii) / max(dot(in_far, light), 1e-6), dot(in_far, light));
 
 	vec4 rest = 0.25 - in_near - in_far;
 	vec4 before = rest * step(radii, vec4(-FOCUS_LIMIT));
@@ -168,8 +168,8 @@ void sort_quad(int number, out Sums near, out Sums far) {
 	vec4 front = shares.x > 0.0 ? before : (shares.y > 0.0 ? focus : after);
 	vec4 sum = colors * front;
 	float scale = 1.0 / max(sum.a, 1e-6);
-	stored[texel_address(quad)] = pack_texel(Texel(sum.rgb * scale, dot(front, abs(radii)) * (shares.x > 0.0 ? -scale : scale), sum.a));
-	layers |= (shares.x > 0.0 ? band_bit(-1, 0) : 0u) | (shares.z > 0.0 ? band_bit(-1, 1) : 0u) | (shares.y > 0.0 ? HAS_FOCUS : 0u)
+	stored[texel_address(block)] = pack_texel(Texel(sum.rgb * scale, dot(front, abs(radii)) * (shares.x > 0.0 ? -scale : scale), sum.a));
+	buckets |= (shares.x > 0.0 ? band_bit(-1, 0) : 0u) | (shares.z > 0.0 ? band_bit(-1, 1) : 0u) | (shares.y > 0.0 ? HAS_FOCUS : 0u)
 			| (dot(focus, step(SHARP_LIMIT, abs(radii))) > 0.0 ? HAS_SOFT_FOCUS : 0u);
 }
 
@@ -183,9 +183,9 @@ void finish_square(int level, int side, ivec2 square, int slot, Sums kept, Sums 
 		float coverage = kept.color.a * 4.0 * per_pixel * per_pixel;
 		splat = pack_splat(Splat(kept.color.rgb / kept.color.a, coverage, mean.w, mean.xy * per_pixel - vec2(square), spread * per_pixel));
 		float radius = unpack_splat(splat).radius;
-		layers |= band_bit(level * PARTS + (radius > band_limit(level) ? 1 : 0), side);
+		buckets |= band_bit(level * PARTS + (radius > band_limit(level) ? 1 : 0), side);
 		// The gather joins these, and only then knows their band.
-		layers |= radius > splat_limit(SPLAT_LEVELS - 1) && level == SPLAT_LEVELS - 1 ? level_bits(SPLAT_LEVELS) & (HAS_NEAR << side) : 0u;
+		buckets |= radius > splat_limit(SPLAT_LEVELS - 1) && level == SPLAT_LEVELS - 1 ? level_bits(SPLAT_LEVELS) & (HAS_NEAR << side) : 0u;
 	}
 	stored[splat_address(level, side, ivec2(gl_WorkGroupID.xy) * (8 >> level) + square)] = splat;
 	if (level < SPLAT_LEVELS - 1) {
@@ -202,9 +202,9 @@ void sort_square() {
 	mat4 means;
 	vec4 nearest = vec4(0.0);
 	vec4 farthest = vec4(1.0);
-	[[unroll]] for (int quad = 0; quad < 4; quad++) {
-		vec4 depths = quad_depths(square * 2 + quad_offset(quad));
-		means[quad] = quad_mean(square * 2 + quad_offset(quad));
+	[[unroll]] for (int block = 0; block < 4; block++) {
+		vec4 depths = block_depths(square * 2 + block_offset(block));
+		means[block] = block_mean(square * 2 + block_offset(block));
 		nearest = max(nearest, depths);
 		farthest = min(farthest, depths);
 	}
@@ -218,15 +218,15 @@ void sort_square() {
 	Sums kept[2] = Sums[](NOTHING, NOTHING);
 	Sums passed[2] = Sums[](NOTHING, NOTHING);
 	if (is_whole) {
-		[[unroll]] for (int quad = 0; quad < 4; quad++) {
-			means[quad] = at_border(means[quad], square * 4);
+		[[unroll]] for (int block = 0; block < 4; block++) {
+			means[block] = at_border(means[block], square * 4);
 		}
 		Sums sums = sort_whole(means, radius);
 		if (radius < 0.0) keep_or_pass(0, sums, kept[0], passed[0]); else keep_or_pass(0, sums, kept[1], passed[1]);
 	} else {
-		[[dont_unroll]] for (int quad = 0; quad < 4; quad++) {
+		[[dont_unroll]] for (int block = 0; block < 4; block++) {
 			Sums near, far;
-			sort_quad(quad, near, far);
+			sort_block(block, near, far);
 			keep_or_pass(0, near, kept[0], passed[0]);
 			keep_or_pass(0, far, kept[1], passed[1]);
 		}
@@ -235,11 +235,11 @@ void sort_square() {
 		finish_square(0, side, ivec2(gl_LocalInvocationID.xy), int(gl_LocalInvocationIndex), kept[side], passed[side]);
 	}
 	// A lamp must not show through the near side unblurred.
-	backdrop_sums[gl_LocalInvocationIndex] = vec4(min(behind.rgb, behind.a * params.white * 1.5), behind.a);
+	hole_fill_sums[gl_LocalInvocationIndex] = vec4(min(behind.rgb, behind.a * params.white * 1.5), behind.a);
 }
 
 // Sums each four squares of the finer level, which begin at `first`. The first 16 threads take the
-// near side, the next the far side, and the next the backdrop.
+// near side, the next the far side, and the next the hole fill.
 void reduce(int level, int first) {
 	int per_side = 8 >> level;
 	int job = int(gl_LocalInvocationIndex) >> 4;
@@ -251,12 +251,12 @@ void reduce(int level, int first) {
 		return;
 	}
 	if (job == 2) {
-		vec4 mean = (backdrop_sums[children.x] + backdrop_sums[children.y] + backdrop_sums[children.z] + backdrop_sums[children.w]) / 4.0;
+		vec4 mean = (hole_fill_sums[children.x] + hole_fill_sums[children.y] + hole_fill_sums[children.z] + hole_fill_sums[children.w]) / 4.0;
 		ivec2 at = ivec2(gl_WorkGroupID.xy) * per_side + square;
 		// Not every GPU can index an array of images by a variable.
-		if (level == 1) imageStore(backdrop[0], at, mean); else if (level == 2) imageStore(backdrop[1], at, mean); else imageStore(backdrop[2], at, mean);
+		if (level == 1) imageStore(hole_fill[0], at, mean); else if (level == 2) imageStore(hole_fill[1], at, mean); else imageStore(hole_fill[2], at, mean);
 		if (level < SPLAT_LEVELS - 1) {
-			backdrop_sums[slot] = mean;
+			hole_fill_sums[slot] = mean;
 		}
 	} else if (job < 2 && largest_radius() > splat_limit(level - 1)) {
 		Sums kept = NOTHING;
@@ -295,8 +295,8 @@ void copy_tile(bool has_focus) {
 
 void main() {
 	if (gl_LocalInvocationIndex == 0u) {
-		tile_layers = 0u;
-		edge_layers = 0u;
+		tile_buckets = 0u;
+		edge_buckets = 0u;
 	}
 	sort_square();
 	int first = 0;
@@ -306,13 +306,13 @@ void main() {
 		first += 256 >> (2 * level);
 	}
 	uvec2 place = gl_LocalInvocationID.xy / 2u;
-	atomicOr(tile_layers, layers);
-	atomicOr(edge_layers, (layers & 15u) * ((place.x == 0u ? 0x1u : place.x == 3u ? 0x10u : 0u) | (place.y == 0u ? 0x100u : place.y == 3u ? 0x1000u : 0u)));
+	atomicOr(tile_buckets, buckets);
+	atomicOr(edge_buckets, (buckets & 15u) * ((place.x == 0u ? 0x1u : place.x == 3u ? 0x10u : 0u) | (place.y == 0u ? 0x100u : place.y == 3u ? 0x1000u : 0u)));
 	barrier();
 	if (gl_LocalInvocationIndex == 0u) {
-		stored[tile_address(ivec2(gl_WorkGroupID.xy))] = uvec2(tile_layers, edge_layers);
+		stored[tile_address(ivec2(gl_WorkGroupID.xy))] = uvec2(tile_buckets, edge_buckets);
 	}
 #ifdef FULL_SIZE_FOCUS
-	copy_tile((tile_layers & HAS_FOCUS) != 0u);
+	copy_tile((tile_buckets & HAS_FOCUS) != 0u);
 #endif
 }

@@ -13,7 +13,7 @@ use crate::trial;
 const REFUSALS: [(&str, &str); 5] = [
     ("forward_plus", "source of gather"),
     ("forward_plus", "pipeline of composite"),
-    ("forward_plus", "pipeline of depth patch"),
+    ("forward_plus", "pipeline of depth grid"),
     ("mobile", "pipeline of blend color"),
     ("mobile", "format"),
 ];

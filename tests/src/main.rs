@@ -3,6 +3,7 @@
 
 mod accuracy;
 mod drivers;
+mod imports;
 mod judge;
 mod manual;
 mod platforms;
@@ -27,6 +28,8 @@ fn main() -> anyhow::Result<()> {
 fn trials() -> Vec<Trial> {
     let others = [
         trial("judge", judge::rejects_what_it_should),
+        trial("imports/crates", imports::run_one_way),
+        trial("imports/judge", imports::rejects_what_it_should),
         trial("spirv/passes", spirv::passes_are_portable),
         trial("spirv/judge", spirv::rejects_what_it_should),
         trial("manual", manual::examples_run),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use diorama_core::camera::pass_sources::{Pass, Stage, Variation};
+use diorama_core::blur::pass_sources::{Pass, Stage, Variation};
 use diorama_core::choice::Choice;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, Op, StorageClass, Word};

@@ -3,7 +3,7 @@
 
 #![forbid(unsafe_code)]
 
-pub mod camera;
+pub mod blur;
 pub mod choice;
 pub mod foliage;
 pub mod rewrite;

@@ -1,8 +1,8 @@
 //! Diorama's nodes. Data flows one way: a node's properties, plain settings, `diorama_core`'s maths,
-//! GPU parameters, a render path. Nodes change what is drawn only through the RenderingServer, so a
+//! GPU parameters, a method. Nodes change what is drawn only through the RenderingServer, so a
 //! saved scene holds nothing of ours but their properties.
 
-mod camera;
+mod blur;
 #[cfg(feature = "editor")]
 mod editor;
 mod foliage;
@@ -22,7 +22,7 @@ struct Diorama;
 unsafe impl ExtensionLibrary for Diorama {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            camera::subscribe();
+            blur::subscribe();
             foliage::subscribe();
         }
     }

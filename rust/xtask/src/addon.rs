@@ -55,7 +55,7 @@ pub fn complete(project: &Path, libraries: &[PathBuf]) -> Result<()> {
     shell.remove_path(&bin)?;
     libraries.iter().try_for_each(|folder| files::copy_folder(folder, &bin))?;
     files::copy(
-        &root().join("shaders/foliage_fade.gdshaderinc"),
+        &root().join("shaders/foliage/foliage_fade.gdshaderinc"),
         &addon.join("shaders/foliage_fade.gdshaderinc"),
     )?;
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::addon;
-use crate::engine::{Godot, Log, Screen};
+use crate::engine::{self, Godot, Log, Screen};
 use crate::files::{self, root, shell, target};
 
 pub const SHORT: Duration = Duration::from_secs(300);
@@ -53,7 +53,7 @@ impl Project {
     }
 
     pub fn finish(&self, command: Command, screen: Screen, limit: Duration) -> Result<Log> {
-        Godot::finish(command, screen, &self.home(), limit)
+        engine::finish(command, screen, &self.home(), limit)
     }
 
     /// Where its runs keep their settings and caches.

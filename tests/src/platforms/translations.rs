@@ -1,7 +1,7 @@
 //! Takes every pass along Godot's own routes to the drivers that cannot run here.
 
 use anyhow::{Result, ensure};
-use diorama_core::camera::pass_sources::Stage;
+use diorama_core::blur::pass_sources::Stage;
 use xshell::cmd;
 use xtask::files::shell;
 use xtask::tools;

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use xshell::cmd;
-use xtask::engine::{Godot, Log, Screen};
+use xtask::engine::{self, Log, Screen};
 use xtask::files::shell;
 use xtask::tools;
 
@@ -33,7 +33,7 @@ pub fn play(game: &Path, arguments: &[String]) -> Result<Log> {
         command
             .env("WINEPREFIX", &prefix)
             .envs([("WINEDEBUG", "-all"), ("WINEDLLOVERRIDES", "mscoree,mshtml=")]);
-        let log = Godot::finish(command, Screen::Virtual, &home, LIMIT);
+        let log = engine::finish(command, Screen::Virtual, &home, LIMIT);
         cmd!(shell, "{server} --kill").env("WINEPREFIX", prefix).quiet().ignore_status().run()?;
         log
     })

@@ -1,4 +1,4 @@
-//! One instance's opacity. `shaders/foliage_fade.gdshaderinc` is the GPU's half, and the render
+//! One instance's opacity. `shaders/foliage/foliage_fade.gdshaderinc` is the GPU's half, and the render
 //! tests hold the two together.
 
 use glam::{Affine3A, Vec3};

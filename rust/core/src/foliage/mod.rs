@@ -9,12 +9,12 @@ pub mod timed;
 use crate::choice::choice;
 
 choice!(
-    /// A new style also needs its case in `shaders/foliage_fade.gdshaderinc`.
+    /// A new style also needs its case in `shaders/foliage/foliage_fade.gdshaderinc`.
     FadeStyle { Dither = "Dither", Shrink = "Shrink", Flatten = "Flatten" }
 );
 choice!(BoundsMode { Auto = "Auto", Custom = "Custom" });
 
-/// The lengths of the arrays in `shaders/foliage_fade.gdshaderinc`.
+/// The lengths of the arrays in `shaders/foliage/foliage_fade.gdshaderinc`.
 pub const MAX_REVEAL_TARGETS: usize = 8;
 pub const MAX_ZONES: usize = 32;
 

@@ -1,4 +1,4 @@
-//! Per-instance state as `shaders/foliage_fade.gdshaderinc` reads it: 32-bit words in one layered RGBA8
+//! Per-instance state as `shaders/foliage/foliage_fade.gdshaderinc` reads it: 32-bit words in one layered RGBA8
 //! texture, a format that every GPU keeps exactly. The pages of hidden flags come first, then those of
 //! the running fades. The engine uploads a whole layer at a time, so a page is small.
 

@@ -1,18 +1,18 @@
 //! Adds the fade to a user's preprocessed spatial shader, leaving all their text as it is.
 
 mod outline;
+mod refusal;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
-use std::fmt;
 use std::ops::Range;
 
 use outline::Outline;
+pub use refusal::{MAX_SHADER_BYTES, Refusal};
 use tokens::tokens;
 
-pub const FADE_LIBRARY: &str = include_str!("../../../../shaders/foliage_fade.gdshaderinc");
-pub const MAX_SHADER_BYTES: usize = 1_000_000;
+pub const FADE_LIBRARY: &str = include_str!("../../../../shaders/foliage/foliage_fade.gdshaderinc");
 /// Begins every global name in [`FADE_LIBRARY`].
 const PREFIX: &str = "diorama_";
 
@@ -31,25 +31,6 @@ pub struct Rewritten {
     pub code: String,
     /// Begins the names of the fade's uniforms. It is one that the user's shader does not use.
     pub prefix: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Refusal {
-    TooLarge,
-    NoShaderType,
-    NotSpatial,
-    UnbalancedBraces,
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::TooLarge => "its shader is over 1 MB with its includes. Move its data into textures",
-            Self::NoShaderType => "its shader does not begin with `shader_type spatial;`. Add that line",
-            Self::NotSpatial => "its shader is not a spatial one. Use `shader_type spatial;`",
-            Self::UnbalancedBraces => "its shader's braces do not match. Mend it in the shader editor",
-        })
-    }
 }
 
 pub fn add_fade(code: &str, effects: Effects) -> Result<Rewritten, Refusal> {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::Refusal;
+use super::refusal::Refusal;
 use super::tokens::{Kind, Token, tokens};
 
 #[derive(Default)]

@@ -5,8 +5,9 @@ use godot::classes::{Camera3D, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEdit
 use godot::prelude::*;
 
 use super::handles::{self, Drawing, Handle, Ray, gizmo_plugin, outline};
-use crate::camera::{Optics, TiltShiftCamera};
+use crate::blur::TiltShiftCamera;
 use crate::runtime::convert::vector3;
+use diorama_core::blur::optics::Optics;
 
 const PROPERTIES: [&str; 6] =
     ["focal_point", "focus_distance", "near_range", "far_range", "plane_tilt", "plane_swing"];

@@ -126,7 +126,7 @@ impl FadedMaterial {
             }
             (None, _) => {
                 (self.origin, self.code) =
-                    (Origin::Default, shader_files::source("spatial/default_material.gdshader", &[]));
+                    (Origin::Default, shader_files::source("foliage/default_material.gdshader", &[]));
                 self.compile(effects, uniforms);
             }
         }

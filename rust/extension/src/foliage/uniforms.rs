@@ -1,4 +1,4 @@
-//! The uniforms of `shaders/foliage_fade.gdshaderinc`.
+//! The uniforms of `shaders/foliage/foliage_fade.gdshaderinc`.
 
 use diorama_core::foliage::bounds::Bounds;
 use glam::{IVec4, Vec4};

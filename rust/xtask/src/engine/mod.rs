@@ -9,13 +9,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-pub use run::{Log, RENDERERS, Running, Screen, has_display};
+pub use run::{Log, RENDERERS, Running, Screen, finish, has_display};
 use xshell::cmd;
 
 use crate::files::{root, shell, target};
 use crate::tools;
 
 const OLDEST: (u32, u32) = (4, 6);
+const NVIDIA_DRIVER: &str = "/usr/share/vulkan/icd.d/nvidia_icd.json";
 
 #[derive(Clone)]
 pub struct Godot {
@@ -58,6 +59,29 @@ impl Godot {
         Ok(Self { program, debian: Some(folder) })
     }
 
+    /// Runs `program`, which is this Godot or a game that it exported, with its drivers at hand.
+    pub fn command(&self, program: &Path, screen: Screen) -> Command {
+        let mut command = Command::new(program);
+        command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+        if let Some(usr) = self.debian.as_ref().map(|folder| folder.join("root/usr")) {
+            let drivers = usr.join("share/vulkan/icd.d");
+            command.env("VK_LAYER_PATH", usr.join("share/vulkan/explicit_layer.d"));
+            command.env("LIBGL_DRIVERS_PATH", usr.join("lib/x86_64-linux-gnu/dri"));
+            match screen {
+                // Our Mesa drives most GPUs. The system's would be loaded among libraries that it was not built for.
+                Screen::Real => command.env("VK_DRIVER_FILES", with_nvidia(drivers)),
+                _ => command
+                    .env("VK_DRIVER_FILES", drivers.join("lvp_icd.json"))
+                    .env("__EGL_VENDOR_LIBRARY_DIRS", usr.join("share/glvnd/egl_vendor.d")),
+            };
+        }
+        if screen == Screen::Headless {
+            command.arg("--headless");
+        }
+        command.args(["--audio-driver", "Dummy"]);
+        command
+    }
+
     /// For exporting with [`Self::own`], whose version it matches.
     pub fn release_template(&self) -> Result<PathBuf> {
         match &self.debian {
@@ -65,6 +89,14 @@ impl Godot {
             None => official::release_template(&target("godot")),
         }
     }
+}
+
+fn with_nvidia(drivers: PathBuf) -> OsString {
+    let mut list = drivers.into_os_string();
+    if Path::new(NVIDIA_DRIVER).exists() {
+        list.push(format!(":{NVIDIA_DRIVER}"));
+    }
+    list
 }
 
 fn is_new_enough(program: &Path) -> bool {

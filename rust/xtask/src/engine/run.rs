@@ -1,21 +1,17 @@
 //! Starting Godot, and reading its log.
 
-use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read, Seek};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use wait_timeout::ChildExt;
 
-use super::Godot;
 use crate::files::target;
 use crate::tools;
 
 pub const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
-
-const NVIDIA_DRIVER: &str = "/usr/share/vulkan/icd.d/nvidia_icd.json";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Screen {
@@ -32,14 +28,6 @@ pub fn has_display() -> bool {
         || ["DISPLAY", "WAYLAND_DISPLAY"]
             .iter()
             .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
-}
-
-fn with_nvidia(drivers: PathBuf) -> OsString {
-    let mut list = drivers.into_os_string();
-    if Path::new(NVIDIA_DRIVER).exists() {
-        list.push(format!(":{NVIDIA_DRIVER}"));
-    }
-    list
 }
 
 /// Killed when dropped.
@@ -90,52 +78,26 @@ impl Log {
     }
 }
 
-impl Godot {
-    /// Runs `program`, which is this Godot or a game that it exported, with its drivers at hand.
-    pub fn command(&self, program: &Path, screen: Screen) -> Command {
-        let mut command = Command::new(program);
-        command.env("GODOT_SILENCE_ROOT_WARNING", "1");
-        if let Some(usr) = self.debian.as_ref().map(|folder| folder.join("root/usr")) {
-            let drivers = usr.join("share/vulkan/icd.d");
-            command.env("VK_LAYER_PATH", usr.join("share/vulkan/explicit_layer.d"));
-            command.env("LIBGL_DRIVERS_PATH", usr.join("lib/x86_64-linux-gnu/dri"));
-            match screen {
-                // Our Mesa drives most GPUs. The system's would be loaded among libraries that it was not built for.
-                Screen::Real => command.env("VK_DRIVER_FILES", with_nvidia(drivers)),
-                _ => command
-                    .env("VK_DRIVER_FILES", drivers.join("lvp_icd.json"))
-                    .env("__EGL_VENDOR_LIBRARY_DIRS", usr.join("share/glvnd/egl_vendor.d")),
-            };
-        }
-        if screen == Screen::Headless {
-            command.arg("--headless");
-        }
-        command.args(["--audio-driver", "Dummy"]);
-        command
+/// Runs to its end, or to `limit`: an error at start-up opens a dialog and waits for ever.
+/// Settings and caches go under `home`, not the user's own.
+pub fn finish(mut command: Command, screen: Screen, home: &Path, limit: Duration) -> Result<Log> {
+    let display =
+        (screen == Screen::Virtual && cfg!(target_os = "linux")).then(virtual_display).transpose()?;
+    if let Some((_, name)) = &display {
+        command.env("DISPLAY", name).env_remove("WAYLAND_DISPLAY");
     }
-
-    /// Runs to its end, or to `limit`: an error at start-up opens a dialog and waits for ever.
-    /// Settings and caches go under `home`, not the user's own.
-    pub fn finish(mut command: Command, screen: Screen, home: &Path, limit: Duration) -> Result<Log> {
-        let display =
-            (screen == Screen::Virtual && cfg!(target_os = "linux")).then(virtual_display).transpose()?;
-        if let Some((_, name)) = &display {
-            command.env("DISPLAY", name).env_remove("WAYLAND_DISPLAY");
-        }
-        command.envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, home)));
-        command.env("MESA_SHADER_CACHE_DIR", target("mesa-cache"));
-        let mut file = tempfile::tempfile()?;
-        let mut godot = Running(
-            command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file.try_clone()?).spawn()?,
-        );
-        let status = godot.0.wait_timeout(limit)?;
-        let mut bytes = vec![];
-        file.rewind().and_then(|()| file.read_to_end(&mut bytes))?;
-        let log = String::from_utf8_lossy(&bytes).into_owned();
-        match status {
-            Some(status) if status.success() => Ok(Log(log)),
-            Some(status) => bail!("Godot ended with {status}:\n{log}"),
-            None => bail!("Godot was still running after {limit:?}:\n{log}"),
-        }
+    command.envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, home)));
+    command.env("MESA_SHADER_CACHE_DIR", target("mesa-cache"));
+    let mut file = tempfile::tempfile()?;
+    let mut godot =
+        Running(command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file.try_clone()?).spawn()?);
+    let status = godot.0.wait_timeout(limit)?;
+    let mut bytes = vec![];
+    file.rewind().and_then(|()| file.read_to_end(&mut bytes))?;
+    let log = String::from_utf8_lossy(&bytes).into_owned();
+    match status {
+        Some(status) if status.success() => Ok(Log(log)),
+        Some(status) => bail!("Godot ended with {status}:\n{log}"),
+        None => bail!("Godot was still running after {limit:?}:\n{log}"),
     }
 }

@@ -1,0 +1,106 @@
+//! Reads depth with a compute pass, and gets it a few frames later, without waiting for the GPU.
+
+use diorama_core::blur::autofocus::PATCH_SIDE;
+use diorama_core::blur::pass_sources::{Pass, Variation};
+use diorama_core::blur::passes::{Params, linear_depths};
+use diorama_core::blur::{BlurQuality, View};
+use glam::{Mat4, UVec2, Vec2};
+use godot::classes::RenderingDevice;
+use godot::classes::rendering_device::{SamplerFilter, UniformType};
+use godot::prelude::*;
+
+use super::probe::Probe;
+use crate::blur::device::hook::{Drawing, Hook, RenderWork};
+use crate::blur::device::passes::{Bound, bind, dispatch, sampler};
+use crate::blur::device::refusal::Refusal;
+use crate::blur::stage::Stage;
+use crate::runtime::convert::mat4;
+
+#[derive(Default)]
+pub struct ComputeProbe(Hook<Reader>);
+
+impl Probe for ComputeProbe {
+    fn ask(&mut self, _: &Stage, _: &View, at: Vec2) {
+        self.0.work().asked = Some(at);
+    }
+
+    fn take(&mut self) -> Option<Vec<f32>> {
+        self.0.work().reading.take()
+    }
+
+    fn effect(&mut self) -> Option<Rid> {
+        Some(self.0.effect(false))
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    asked: Option<Vec2>,
+    /// The projection of the read that is under way.
+    pending: Option<Mat4>,
+    reading: Option<Vec<f32>>,
+    resources: Option<Resources>,
+}
+
+struct Resources {
+    buffer: Rid,
+    sampler: Rid,
+    /// The engine appends each result here. A callback of our own would crash a release build if a
+    /// read were still pending when the camera was freed, or the library unloaded.
+    inbox: VarArray,
+    /// With the depth texture that it reads.
+    pass: Option<(Rid, Bound)>,
+}
+
+// SAFETY: `inbox` is made, filled, read and dropped on the render thread alone.
+unsafe impl Send for Resources {}
+
+impl RenderWork for Reader {
+    fn record(&mut self, device: &mut RenderingDevice, drawing: &Drawing) -> Result<(), Refusal> {
+        let resources = self.resources.get_or_insert_with(|| Resources::new(device));
+        if let Some(bytes) = resources.inbox.pop().map(|bytes| bytes.to::<PackedByteArray>()) {
+            let raw = bytes.as_slice().chunks_exact(size_of::<f32>()).map(bytemuck::pod_read_unaligned);
+            self.reading = self.pending.take().map(|projection| linear_depths(raw, projection));
+        }
+        if let Some(at) = self.asked.take().filter(|_| self.pending.is_none()) {
+            let pass = resources.pass(device, drawing)?;
+            let params = Params {
+                size: drawing.size,
+                patch_center: at * drawing.size.as_vec2(),
+                ..bytemuck::Zeroable::zeroed()
+            };
+            dispatch(device, &[(pass, UVec2::ONE)], &params);
+            let deliver = Callable::from_variant_method(&resources.inbox.to_variant(), "append");
+            device.buffer_get_data_async(resources.buffer, &deliver);
+            self.pending = Some(mat4(drawing.scene.get_view_projection(0)));
+        }
+        Ok(())
+    }
+
+    fn free(self, device: &mut RenderingDevice) {
+        self.resources.iter().flat_map(|it| [it.buffer, it.sampler]).for_each(|rid| device.free_rid(rid));
+    }
+}
+
+impl Resources {
+    fn new(device: &mut RenderingDevice) -> Self {
+        let buffer = device.storage_buffer_create((PATCH_SIDE * PATCH_SIDE * size_of::<f32>()) as u32);
+        device.set_resource_name(buffer, "Diorama autofocus");
+        Self { buffer, sampler: sampler(device, SamplerFilter::NEAREST), inbox: VarArray::new(), pass: None }
+    }
+
+    fn pass(&mut self, device: &mut RenderingDevice, drawing: &Drawing) -> Result<Bound, Refusal> {
+        let (depth, multisampled_depth) = drawing.depth(0);
+        if let Some((_, bound)) = self.pass.filter(|(known, _)| *known == depth) {
+            return Ok(bound);
+        }
+        let bindings = vec![
+            (0, UniformType::SAMPLER_WITH_TEXTURE, vec![self.sampler, depth]),
+            (1, UniformType::STORAGE_BUFFER, vec![self.buffer]),
+        ];
+        let variation = Variation { quality: BlurQuality::Medium, multisampled_depth };
+        let bound = bind(device, Pass::DepthGrid, variation, None, bindings)?;
+        self.pass = Some((depth, bound));
+        Ok(bound)
+    }
+}

@@ -1,0 +1,145 @@
+//! The images that the passes hand to each other, for one size of picture.
+
+use diorama_core::blur::BlurQuality;
+use diorama_core::blur::pass_sources::Pass;
+use diorama_core::blur::passes::{SPLAT_LEVELS, TILE, bucket_buffer_bytes, scale, tiles};
+use glam::UVec2;
+use godot::classes::rendering_device::{DataFormat, SamplerFilter, TextureUsageBits, UniformType};
+use godot::classes::{RdTextureFormat, RdTextureView, RenderingDevice};
+use godot::prelude::*;
+
+use crate::blur::device::passes::{Binding, sampler};
+use crate::blur::device::refusal::Refusal;
+use crate::runtime::faults;
+
+const HALVES: DataFormat = DataFormat::R16G16B16A16_SFLOAT;
+const WORDS: DataFormat = DataFormat::R32_UINT;
+const SHARED_EXPONENT: DataFormat = DataFormat::E5B9G9R9_UFLOAT_PACK32;
+
+fn check_formats(device: &RenderingDevice) -> Result<(), Refusal> {
+    let (read, written) = (TextureUsageBits::SAMPLING_BIT, TextureUsageBits::STORAGE_BIT);
+    // No driver can write a compressed format.
+    let impossible = faults::is_forced("format").then_some((DataFormat::BC1_RGB_UNORM_BLOCK, written));
+    let needs = [(HALVES, read | written), (WORDS, read | written), (SHARED_EXPONENT, read)];
+    match needs
+        .into_iter()
+        .chain(impossible)
+        .find(|(format, usage)| !device.texture_is_format_supported_for_usage(*format, *usage))
+    {
+        Some((format, _)) => Err(Refusal(format!("the image format {format:?}"))),
+        None => Ok(()),
+    }
+}
+
+/// In bytes for each working pixel: 3.3, 0.2, 2 and 1, and 8 for the copy.
+pub struct Buffers {
+    buckets: Rid,
+    hole_fill: Rid,
+    foreground: Rid,
+    background: Rid,
+    scene_copy: Option<Rid>,
+    hole_fill_levels: Vec<Rid>,
+    /// Compute cannot write RGB9E5, so `background` is written as integers and read through this.
+    background_colors: Rid,
+    nearest: Rid,
+    linear: Rid,
+}
+
+impl Buffers {
+    pub fn new(device: &mut RenderingDevice, size: UVec2, quality: BlurQuality) -> Result<Self, Refusal> {
+        check_formats(device)?;
+        let tiles = tiles(size, scale(quality));
+        let padded = tiles * TILE;
+        let mut image = |name: &str, shrink: u32, formats: &[DataFormat], mipmaps: u32| {
+            let mut format = RdTextureFormat::new_gd();
+            format.set_width(padded.x / shrink);
+            format.set_height(padded.y / shrink);
+            format.set_format(formats[0]);
+            format.set_mipmaps(mipmaps);
+            format.set_usage_bits(TextureUsageBits::STORAGE_BIT | TextureUsageBits::SAMPLING_BIT);
+            if formats.len() > 1 {
+                formats.iter().for_each(|shared| format.add_shareable_format(*shared));
+            }
+            let image = device.texture_create(&format, &RdTextureView::new_gd());
+            device.set_resource_name(image, &format!("Diorama {name}"));
+            image
+        };
+        let hole_fill = image("hole fill", 8, &[HALVES], SPLAT_LEVELS - 1);
+        let foreground = image("foreground", 2, &[HALVES], 1);
+        let background = image("background", 2, &[WORDS, SHARED_EXPONENT], 1);
+        let scene_copy = (quality == BlurQuality::High).then(|| image("scene copy", 1, &[HALVES], 1));
+
+        let buckets = device.storage_buffer_create(bucket_buffer_bytes(tiles));
+        device.set_resource_name(buckets, "Diorama buckets");
+        let mut view = RdTextureView::new_gd();
+        let hole_fill_levels = (0..SPLAT_LEVELS - 1)
+            .map(|level| device.texture_create_shared_from_slice(&view, hole_fill, 0, level))
+            .collect();
+        view.set_format_override(SHARED_EXPONENT);
+        let background_colors = device.texture_create_shared(&view, background);
+        let [nearest, linear] =
+            [SamplerFilter::NEAREST, SamplerFilter::LINEAR].map(|filter| sampler(device, filter));
+        let buffers = Self {
+            buckets,
+            hole_fill,
+            foreground,
+            background,
+            scene_copy,
+            hole_fill_levels,
+            background_colors,
+            nearest,
+            linear,
+        };
+        if buffers.owned().chain([background_colors]).all(|rid| rid.is_valid()) {
+            return Ok(buffers);
+        }
+        buffers.free(device);
+        Err(Refusal(format!("the buffers for a picture of {} by {} pixels", size.x, size.y)))
+    }
+
+    pub fn bindings(&self, pass: Pass, color: Rid, depth: Rid) -> Vec<Binding> {
+        let fetched =
+            |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.nearest, texture]);
+        let filtered =
+            |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.linear, texture]);
+        let image = |number, texture| (number, UniformType::IMAGE, vec![texture]);
+        let buckets = |number| (number, UniformType::STORAGE_BUFFER, vec![self.buckets]);
+        let (mut bindings, copy) = match pass {
+            Pass::Prefilter => (
+                vec![
+                    fetched(0, depth),
+                    filtered(1, color),
+                    buckets(2),
+                    (3, UniformType::IMAGE, self.hole_fill_levels.clone()),
+                ],
+                self.scene_copy.map(|copy| image(4, copy)),
+            ),
+            Pass::Gather => (
+                vec![
+                    buckets(0),
+                    filtered(1, self.hole_fill),
+                    image(2, self.foreground),
+                    image(3, self.background),
+                ],
+                None,
+            ),
+            _ => (
+                vec![fetched(0, depth), filtered(1, self.foreground), filtered(2, self.background_colors)],
+                self.scene_copy.map(|copy| fetched(3, copy)),
+            ),
+        };
+        bindings.extend(copy.into_iter().chain((pass == Pass::Composite).then(|| image(4, color))));
+        bindings
+    }
+
+    /// Views and uniform sets go with what they were made from.
+    fn owned(&self) -> impl Iterator<Item = Rid> {
+        [self.buckets, self.hole_fill, self.foreground, self.background, self.nearest, self.linear]
+            .into_iter()
+            .chain(self.scene_copy)
+    }
+
+    pub fn free(self, device: &mut RenderingDevice) {
+        self.owned().filter(Rid::is_valid).for_each(|rid| device.free_rid(rid));
+    }
+}

@@ -1,0 +1,3 @@
+//! Giving transparent things a depth to blur by.
+
+pub mod label_depth;
