@@ -43,6 +43,11 @@ func test_every_camera_property(method):
 		camera.free()
 
 
+func test_every_property_of_a_look():
+	camera = add_tilt_shift(0, {current = true, look = TiltShiftLook.new(), look_blend_time = 1})
+	await _abuse(camera.look)
+
+
 func test_every_layers_property():
 	await _abuse(add_tilt_shift(TiltShiftCamera.BLUR_METHOD_LAYERS, {current = true}))
 

@@ -28,4 +28,9 @@ func test_coarse_derivatives_give_the_same_picture():
 		between("far specks", _rms(fine, coarse, Rect2i(20, 20, 120, 140)), 0, 1)
 		# Above the seam of the clipped triangle, where Mesa leaves helper pixels out of branches.
 		between("a near post's spill", _rms(fine, coarse, Rect2i(226, 20, 12, 90)), 0, 1)
-		between("the blocks on its edges differ", fine.difference(coarse, Rect2i(240, 20, 8, 90)), 1, 255)
+		between(
+			"the blocks on its edges differ",
+			fine.difference(coarse, Rect2i(240, 20, 8, 90)),
+			1,
+			255
+		)

@@ -18,21 +18,12 @@ class Mover:
 			step.call()
 
 
-func _focus_depth():
-	return -camera.to_local(camera.get_current_focal_point()).z
-
-
-func _let_autofocus_look():
-	await quarter_second()
-	await frames(8)
-
-
 func test_a_new_camera_focuses_on_what_it_sees(method):
 	camera = add(TiltShiftCamera.new(), {blur_method = method, focus_smoothing = 100})
 	card(Rect2(120, 50, 80, 80), 37, Props.stripes())
 	wall(200, Color.BLACK)
-	await _let_autofocus_look()
-	near("the focus", _focus_depth(), 37, 0.1)
+	await let_autofocus_look()
+	near("the focus", focus_depth(), 37, 0.1)
 	near("the property", camera.focal_point.z, -37, 0.1)
 	near("the radius", (await shoot()).radius_at(MIDDLE), 0, 0.01)
 
@@ -43,14 +34,14 @@ func test_autofocus_holds_over_sky_and_wires(method):
 		camera.focus_screen_position = Vector2(0.25, 0.2)
 		view.msaa_3d = Viewport.MSAA_4X if lens else Viewport.MSAA_DISABLED
 		var subject = card(Rect2(60, 16, 40, 40), 22, Color.WHITE)
-		await _let_autofocus_look()
+		await let_autofocus_look()
 		near("the subject", camera.get_current_focal_point().distance_to(subject.position), 0, 0.1)
 		subject.free()
-		await _let_autofocus_look()
-		near("over sky", _focus_depth(), 22, 0.1)
+		await let_autofocus_look()
+		near("over sky", focus_depth(), 22, 0.1)
 		var things = [wall(40, Color.WHITE), card(Rect2(80, 0, 1, 180), 3, Color.RED)]
-		await _let_autofocus_look()
-		near("behind a wire", _focus_depth(), 40, 0.2)
+		await let_autofocus_look()
+		near("behind a wire", focus_depth(), 40, 0.2)
 		for thing in things + [camera]:
 			thing.free()
 
@@ -78,18 +69,18 @@ func test_smoothing_snapping_and_settling():
 	var settled = []
 	camera.focus_settled.connect(func(): settled.append(camera.get_current_focal_point()))
 	await frames(2)
-	near("the first frame snaps", _focus_depth(), 10, 0)
+	near("the first frame snaps", focus_depth(), 10, 0)
 	var target = add(Node3D.new(), {position = Vector3(0, 0, -19)})
 	camera.focus_on(target)
 	await frames(6)
-	near("after one time constant", _focus_depth(), 20 - 10 / exp(1), 0.01)
+	near("after one time constant", focus_depth(), 20 - 10 / exp(1), 0.01)
 	near("the goal", camera.focal_point.z, -20, 0)
 	near("signals on the way", settled.size(), 0, 0)
 	await frames(50)
 	near("signals at rest", settled.size(), 1, 0)
 	camera.focus_targets.append(add(Node3D.new(), {position = Vector3(0, 0, -39)}))
 	camera.snap_focus()
-	near("the mean, at once", _focus_depth(), 30, 0)
+	near("the mean, at once", focus_depth(), 30, 0)
 
 
 func test_targets_stay_sharp(method):
@@ -205,8 +196,8 @@ func test_tweening_compiles_and_allocates_nothing(method):
 func test_snapping_after_a_cut_goes_to_the_new_depth(method):
 	camera = add(TiltShiftCamera.new(), {blur_method = method, focus_smoothing = 100})
 	wall(30, Color.WHITE)
-	await _let_autofocus_look()
+	await let_autofocus_look()
 	camera.position.z = -22
 	camera.snap_focus()
-	await _let_autofocus_look()
-	near("the focus", _focus_depth(), 8, 0.1)
+	await let_autofocus_look()
+	near("the focus", focus_depth(), 8, 0.1)

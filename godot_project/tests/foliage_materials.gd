@@ -1,6 +1,7 @@
 extends "foliage_suite.gd"
 ## The user's own materials are kept, followed and never changed.
 
+const WIRED_BY_HAND = "res://tests/fixtures/wired_by_hand.gdshader"
 const GLOW = "void fragment() { EMISSION = vec3(0.2, 0.9, 0.3) * (0.5 + UV.x * 0.5); }\n"
 const SWAY = "void vertex() { VERTEX.x += sin(VERTEX.y); }\n"
 
@@ -106,11 +107,7 @@ func test_a_visual_shader():
 
 
 func test_a_shader_wired_by_hand():
-	_plant_with(
-		Props.make(
-			ShaderMaterial.new(), {shader = load("res://tests/fixtures/wired_by_hand.gdshader")}
-		)
-	)
+	_plant_with(Props.make(ShaderMaterial.new(), {shader = load(WIRED_BY_HAND)}))
 	check_tree("by the include", await shoot(), 0.5)
 	await check_like_plain("the include", [0, 1])
 
@@ -231,16 +228,21 @@ func test_an_array_uniform_edited_in_place():
 
 
 func test_the_fade_takes_a_texture_unit_only_for_its_table():
-	var by_hand = Props.make(
-		ShaderMaterial.new(), {shader = load("res://tests/fixtures/wired_by_hand.gdshader")}
-	)
+	var by_hand = Props.make(ShaderMaterial.new(), {shader = load(WIRED_BY_HAND)})
 	var is_texture = func(uniform): return uniform.type == TYPE_OBJECT
-	for source in [by_hand, Props.shaded_by("render_mode unshaded;\nvoid fragment() { ALBEDO = vec3(1.0); }")]:
+	for source in [
+		by_hand, Props.shaded_by("render_mode unshaded;\nvoid fragment() { ALBEDO = vec3(1.0); }")
+	]:
 		plant([Vector3.ZERO], {material_override = source})
 		var copy = foliage.make_material(source, foliage.multimesh.mesh)
 		var zone = add(FoliageFadeZone.new(), {position = Vector3.RIGHT * 50})
 		check_tree("by distance", await shoot(), 0.5)
-		near("units by default", copy.shader.get_shader_uniform_list().filter(is_texture).size(), 0, 0)
+		near(
+			"units by default",
+			copy.shader.get_shader_uniform_list().filter(is_texture).size(),
+			0,
+			0
+		)
 		foliage.set_instance_hidden(0, true)
 		check_tree("hidden", await shoot(), 0)
 		foliage.set_instance_hidden(0, false)

@@ -11,6 +11,7 @@ func test_the_next_method_takes_over_with_one_warning():
 	var automatic = {focus_mode = TiltShiftCamera.FOCUS_MODE_AUTO, effect_enabled = false}
 	camera = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_AUTO, automatic)
 	var other = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_COMPOSITOR, automatic, add_view())
+	camera.focal_point = Vector3.FORWARD * 14
 	card(Rect2(0, 0, 250, 180), 40, Props.stripes())
 	card(Rect2(150, 80, 20, 20), 14, Color.RED)
 	var plain = await shoot()
@@ -18,10 +19,11 @@ func test_the_next_method_takes_over_with_one_warning():
 	expect("this graphics driver refuses")
 	camera.effect_enabled = true
 	other.effect_enabled = true
-	holds("the refused frame is a plain one", (await shoot()).image.get_data() == plain.image.get_data())
+	var refused = await shoot()
+	if not "depth grid" in OS.get_environment("DIORAMA_FAULT"):
+		holds("the refused frame is a plain one", refused.image.get_data() == plain.image.get_data())
 	near("the next frame's radius", (await shoot()).radius_at(EDGE), 9, 1)
-	await quarter_second()
-	await frames(8)
+	await let_autofocus_look()
 	for each in [camera, other]:
 		near("the method", each.get_active_method(), TiltShiftCamera.BLUR_METHOD_QUAD, 0)
 		near("the focus", each.get_current_focal_point().z, -14, 0.1)

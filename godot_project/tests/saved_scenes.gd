@@ -18,7 +18,8 @@ func _own_properties(node):
 func test_defaults_have_not_changed():
 	var defaults = ConfigFile.new()
 	defaults.load(FIXTURES + DEFAULTS)
-	for node in add(load(FIXTURES + "all_defaults.tscn").instantiate()).get_children():
+	var nodes = add(load(FIXTURES + "all_defaults.tscn").instantiate()).get_children()
+	for node in nodes + [TiltShiftLook.new()]:
 		for property in defaults.get_section_keys(node.get_class()):
 			holds(property, node.get(property) == defaults.get_value(node.get_class(), property))
 		near(
@@ -33,7 +34,10 @@ func test_every_stored_value_is_kept():
 	var packed = load(FIXTURES + "every_property.tscn")
 	var scene = add(packed.instantiate())
 	var state = packed.get_state()
-	for at in range(1, 4):
+	camera = scene.get_node("Camera")
+	for property in _own_properties(camera.look):
+		holds("the look's " + property, camera.look.get(property) == camera.get(property))
+	for at in [1, 2, 3, 5]:
 		var node = scene.get_node(state.get_node_path(at))
 		var stored = {}
 		for index in state.get_node_property_count(at):

@@ -102,6 +102,20 @@ func quarter_second():
 	await frames(2)
 
 
+## Autofocus takes a few frames to read, and then a fifth of a second to bring the blur in.
+func let_autofocus_look():
+	await frames(24)
+
+
+func focus_depth(of = camera):
+	return -camera.to_local(of.get_current_focal_point()).z
+
+
+## A figure to show beside the test's name.
+func report(text):
+	print("@ ", JSON.stringify({"Report": text}))
+
+
 func between(what, measured, least, most):
 	var value = float(measured) if is_finite(measured) else null
 	print("@ ", JSON.stringify({"Check": [what, value, least, most]}, "", true, true))
@@ -120,7 +134,7 @@ func expect(text):
 	print("@ ", JSON.stringify({"Expect": text}))
 
 
-## True if the case must end here, for what this build of the engine lacks.
+## True if the case must leave something out, for what this build of the engine lacks.
 func skips_unless(is_able, reason):
 	if not is_able:
 		print("@ ", JSON.stringify({"Skip": reason}))

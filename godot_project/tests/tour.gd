@@ -21,8 +21,7 @@ func test_blur_far_from_the_origin_while_paused(method):
 	card(Rect2(150, 80, 20, 20), 10, Color.RED)
 	add(Label3D.new(), {text = "Hi", position = FAR_AWAY + Vector3(0, -3, -10)})
 	get_tree().paused = true
-	await quarter_second()
-	await frames(8)
+	await let_autofocus_look()
 	for step in [[0, 0, true], [1, Viewport.MSAA_4X, true], [2, Viewport.MSAA_4X, false]]:
 		Props.make(camera, {blur_quality = step[0], blur_transparents = step[2]})
 		view.msaa_3d = step[1]
@@ -37,6 +36,19 @@ func test_blur_far_from_the_origin_while_paused(method):
 	await frames(2)
 	check_radius("transparent", await shoot(), Vector2i(96, 40), striped.position)
 	get_tree().paused = false
+
+
+func test_cameras_take_turns(method):
+	var automatic = {focus_mode = TiltShiftCamera.FOCUS_MODE_AUTO}
+	var cameras = [add_tilt_shift(method, automatic), add_tilt_shift(method, automatic)]
+	camera = cameras[0]
+	wall(30, Props.stripes())
+	card(Rect2(140, 70, 40, 40), 10, Color.RED)
+	for turn in 40:
+		cameras[turn % 2].make_current()
+		await frames(1 + turn % 3)
+	await let_autofocus_look()
+	near("the radius", (await shoot()).radius_at(Vector2i(96, 40)), 9, 1)
 
 
 func test_layers():
@@ -55,7 +67,9 @@ func test_monitors_show_the_time():
 	for frame in 240:
 		await frames(1)
 		for title in names:
-			totals[title] = totals.get(title, 0) + Performance.get_custom_monitor("Diorama/%s (ms)" % title)
+			totals[title] = (
+				totals.get(title, 0) + Performance.get_custom_monitor("Diorama/%s (ms)" % title)
+			)
 		if frame > 2 and not totals.values().has(0.0):
 			break
 	for title in names:

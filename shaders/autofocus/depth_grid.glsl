@@ -1,12 +1,14 @@
-// Copies the depths round the autofocus point to a buffer that the CPU reads a few frames later.
+// Copies a grid of depths to a buffer that the CPU reads a few frames later.
 
-#include "compositor/scene.glslinc"
+#include "common/scene_depth.glslinc"
 
-layout(local_size_x = PATCH_SIDE, local_size_y = PATCH_SIDE) in;
-layout(set = 0, binding = 1, std430) restrict writeonly buffer Patch { float depths[]; };
+layout(local_size_x = GRID_SIDE / GRID_GROUPS, local_size_y = GRID_SIDE / GRID_GROUPS) in;
+layout(set = 0, binding = 1, std430) restrict writeonly buffer Grid { float depths[]; };
 
 void main() {
-	vec2 offset = vec2(ivec2(gl_LocalInvocationID.xy) - PATCH_SIDE / 2) * PATCH_SPACING * float(params.size.y);
-	ivec2 pixel = max(ivec2(params.patch_center + offset), 0);
-	depths[gl_LocalInvocationIndex] = depth_at(pixel);
+	ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+	ivec2 block = max(ivec2(params.center + vec2(at - GRID_SIDE / 2) * params.spacing), 0) & ~1;
+	// The farthest is the least.
+	float top = min(depth_at(block), depth_at(block + ivec2(1, 0)));
+	depths[at.y * GRID_SIDE + at.x] = min(top, min(depth_at(block + ivec2(0, 1)), depth_at(block + 1)));
 }

@@ -13,6 +13,7 @@ enum Record {
     Expect(String),
     /// The engine that runs it cannot do this case, for this reason.
     Skip(String),
+    Report(String),
     Done,
 }
 
@@ -52,6 +53,7 @@ pub fn judge_allowing_skips(log: &Log) -> Result<Vec<String>> {
                 case.checks += 1;
                 skips.push(format!("{name}, since {reason}"));
             }
+            (Some(Record::Report(text)), _) => println!("{name}: {text}"),
             (Some(record), _) => {
                 if let Some(ended) = case.take() {
                     faults.extend((ended.checks == 0).then(|| format!("{name}: checked nothing")));

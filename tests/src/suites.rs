@@ -17,11 +17,15 @@ use crate::judge::judge;
 use crate::trial;
 
 pub const LIMIT: Duration = Duration::from_secs(1200);
-pub const EVERYWHERE: [&str; 10] = [
+pub const EVERYWHERE: [&str; 14] = [
     "blur_size",
     "blur_edges",
     "blur_viewports",
     "focus",
+    "focus_changes",
+    "focus_paths",
+    "effect",
+    "looks",
     "layers",
     "foliage_fade",
     "foliage_state",
@@ -29,25 +33,27 @@ pub const EVERYWHERE: [&str; 10] = [
     "foliage_children",
     "bad_input",
 ];
+/// They need a debug library, or the project's files as they are saved.
+const HOST_ONLY: [&str; 2] = ["derivatives", "examples"];
 /// Run under `--full` alone.
 const LONG: [&str; 2] = ["material_sweep", "soak"];
+/// In software. The editor and the examples run on the others under `--full` alone.
+const QUICKEST: &str = "gl_compatibility";
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = vec![];
     for renderer in RENDERERS {
-        for suite in EVERYWHERE.into_iter().chain(LONG) {
+        for suite in EVERYWHERE.into_iter().chain(HOST_ONLY).chain(LONG) {
+            let is_long = LONG.contains(&suite) || (suite == "examples" && renderer != QUICKEST);
             let test = move || with_project(|project| judge(&run(project, suite, renderer, &[])?));
-            trials.push(trial(format!("{suite}/{renderer}"), test).with_ignored_flag(LONG.contains(&suite)));
+            trials.push(trial(format!("{suite}/{renderer}"), test).with_ignored_flag(is_long));
         }
-        trials.push(trial(format!("derivatives/{renderer}"), move || {
-            with_project(|project| judge(&run(project, "derivatives", renderer, &[])?))
-        }));
         trials.push(trial(format!("render_thread/{renderer}"), move || {
             with_project(|project| render_thread(project, renderer))
         }));
         trials.push(
             trial(format!("editor/{renderer}"), move || editor(renderer))
-                .with_ignored_flag(renderer == "mobile"),
+                .with_ignored_flag(renderer != QUICKEST),
         );
         trials.push(trial(format!("reflections/{renderer}"), move || {
             with_project(|project| reflections(project, renderer))

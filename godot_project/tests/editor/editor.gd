@@ -2,7 +2,9 @@
 extends "../suite.gd"
 ## The nodes in the real editor, driven by its own mouse and buttons where it has no API.
 
-const CLASSES = ["TiltShiftCamera", "FadingFoliage", "FoliageFadeZone"]
+const CLASSES = [
+	"TiltShiftCamera", "TiltShiftEffect", "TiltShiftLook", "FadingFoliage", "FoliageFadeZone"
+]
 
 var _path
 var _viewport = EditorInterface.get_editor_viewport_3d(0)
@@ -61,6 +63,20 @@ func _open():
 	await frames(5)
 
 
+## Puts a plain camera in the place of ours, with an effect below [param parent] that does the same.
+func _use_an_effect(parent):
+	var root = EditorInterface.get_edited_scene_root()
+	var old = _node("Camera")
+	add(Camera3D.new(), {name = "Plain", fov = old.fov, position = old.position}, root).owner = root
+	var effect = add(TiltShiftEffect.new(), {name = "Effect"}, _node(parent))
+	for property in ["focus_mode", "focus_distance", "near_range", "far_range", "blur_size"]:
+		effect.set(property, old.get(property))
+	effect.owner = root
+	old.free()
+	await frames(3)
+	return effect
+
+
 func _select(title):
 	EditorInterface.get_selection().clear()
 	EditorInterface.get_selection().add_node(_node(title))
@@ -86,6 +102,19 @@ func _shown(node):
 		func(property): return property.usage & PROPERTY_USAGE_EDITOR
 	)
 	return listed.map(func(property): return property.name)
+
+
+## The tooltips of the Scene dock's warning signs.
+func _warnings():
+	await get_tree().create_timer(1.0).timeout
+	var tips = ""
+	for tree in EditorInterface.get_base_control().find_children("*", "Tree", true, false):
+		var item = tree.get_root() if tree.get_parent().is_class("SceneTreeEditor") else null
+		while item:
+			for button in item.get_button_count(0):
+				tips += item.get_button_tooltip_text(0, button).replace("\n", " ")
+			item = item.get_next_in_tree()
+	return tips
 
 
 func _preview(on):
@@ -166,16 +195,7 @@ func test_inspector_and_warnings():
 		)
 	camera.blur_method = TiltShiftCamera.BLUR_METHOD_COMPOSITOR
 	_node("Foliage").multimesh = null
-	await get_tree().create_timer(1.0).timeout
-	var tips = ""
-	for tree in EditorInterface.get_base_control().find_children("*", "Tree", true, false):
-		for item in (
-			tree.get_root().get_children()
-			if tree.get_root() and tree.get_parent().is_class("SceneTreeEditor")
-			else []
-		):
-			for button in item.get_button_count(0):
-				tips += item.get_button_tooltip_text(0, button).replace("\n", " ")
+	var tips = await _warnings()
 	holds("the camera's warning", ("no compositor" if on_gl else "own depth of field") in tips)
 	holds("the foliage's warning", "nothing to fade" in tips)
 
@@ -191,6 +211,110 @@ func test_blur_shows_only_in_the_preview():
 	await frames(8)
 	between("with autofocus on the stripes", await _grey_share(), 0, 0.03)
 	await _preview(false)
+
+
+## Before any look is shown: the editor previews that on a thread, and Rust's standard library
+## crashes as a thread ends if the debug library that it once called has been unloaded.
+func test_nothing_is_lost_and_nothing_of_ours_is_saved():
+	await _open()
+	_node("Camera").focus_targets = [_node("Zone")]
+	_node("Foliage").fade_camera = _node("Camera")
+	_node("Foliage").preview_in_editor = true
+	await frames(3)
+	var saved = await _saved()
+	for word in [
+		"compositor", "cull_mask", "material_override", "focal_point", "diorama_", "visualizer"
+	]:
+		holds("no " + word, not word in saved)
+	for title in ["Camera", "Foliage"]:
+		var node = _node(title)
+		var copy = node.duplicate()
+		for property in ClassDB.class_get_property_list(node.get_class(), true):
+			if not property.type in [TYPE_NIL, TYPE_ARRAY, TYPE_OBJECT]:
+				holds(
+					"a duplicate's " + property.name,
+					copy.get(property.name) == node.get(property.name)
+				)
+		copy.free()
+		var root = node.get_parent()
+		var index = node.get_index()
+		root.remove_child(node)
+		await frames(2)
+		root.add_child(node)
+		root.move_child(node, index)
+		node.owner = root
+	holds("after undoing a delete", await _saved() == saved)
+	EditorInterface.open_scene_from_path("res://tests/fixtures/every_property.tscn")
+	await frames(3)
+	EditorInterface.close_scene()
+	await frames(3)
+	holds("after switching tabs", await _saved() == saved)
+	near(
+		"reloading",
+		GDExtensionManager.reload_extension("res://addons/diorama/diorama.gdextension"),
+		GDExtensionManager.LOAD_STATUS_OK,
+		0
+	)
+	await frames(3)
+	holds("after reloading the extension", await _saved() == saved)
+	await _select("Camera")
+	await _preview(true)
+	between("the preview after reloading", await _grey_share(), 0.05, 0.3)
+	await _preview(false)
+
+
+func test_an_effect_is_composed_in_the_preview():
+	await _open()
+	var effect = await _use_an_effect(".")
+	await _select("Plain")
+	await _preview(true)
+	var share = await _grey_share()
+	between("the preview", share, 0.05, 0.3)
+	effect.focus_targets = [_node("Stripes")]
+	between("with a target", await _grey_share(), 0, 0.03)
+	effect.focus_targets = []
+	effect.look = Props.make(TiltShiftLook.new(), {blur_size = 0.06})
+	effect.look_blend_time = 9
+	between("with a look of three times the size", await _grey_share() / share, 2.5, 4)
+	holds("it hides the node's own", "look" in _shown(effect) and not "blur_size" in _shown(effect))
+	effect.focus_mode = TiltShiftEffect.FOCUS_MODE_AUTO
+	var saved = await _saved()
+	for far in [-60, -200]:
+		_node("Stripes").position.z = far
+		await quarter_second()
+		await frames(4)
+		near("autofocus", effect.get_current_focal_point().z, far + 0.5, 0.2)
+		between("on the stripes", await _grey_share(), 0, 0.03)
+	_node("Stripes").position.z = -60
+	holds("nothing that is saved has changed", await _saved() == saved)
+	await _select("Effect")
+	await shoot(get_window())
+	await _preview(false)
+
+	var settings = EditorInterface.get_editor_settings()
+	settings.set_setting("interface/editor/update_continuously", false)
+	await get_tree().create_timer(3.0).timeout
+	var drawn = Engine.get_frames_drawn()
+	await get_tree().create_timer(1.0).timeout
+	between("frames drawn at rest", Engine.get_frames_drawn() - drawn, 0, 1)
+	settings.set_setting("interface/editor/update_continuously", true)
+
+
+func test_an_effect_has_the_cameras_handles_and_warnings():
+	await _open()
+	var effect = await _use_an_effect("Plain")
+	var focus = Vector3(0, 0.5, -0.5)
+	for title in ["Plain/Effect", "Plain"]:
+		await _select(title)
+		await _drag(focus, focus + Vector3.FORWARD)
+		near("dragged from " + title, effect.focus_distance, 3, 0.03)
+		await shoot(get_window())
+		_history().undo()
+		near("undone", effect.focus_distance, 2, 0)
+	effect.plane_alignment = TiltShiftEffect.PLANE_ALIGNMENT_TARGETS
+	add(TiltShiftEffect.new(), {}, _node("Plain")).owner = effect.owner
+	var tips = await _warnings()
+	holds("its warnings", "two or more focus targets" in tips and "has a blur already" in tips)
 
 
 func test_foliage_has_a_preview_switch():
@@ -248,51 +372,3 @@ func test_handles_drag_and_undo():
 	await _drag(Vector3(-2, 0.72, 1), Vector3(-2, 1.44, 1))
 	near("bounds_height", _node("Foliage").bounds_height, 12, 0.2)
 	await shoot(get_window())
-
-
-func test_nothing_is_lost_and_nothing_of_ours_is_saved():
-	await _open()
-	_node("Camera").focus_targets = [_node("Zone")]
-	_node("Foliage").fade_camera = _node("Camera")
-	_node("Foliage").preview_in_editor = true
-	await frames(3)
-	var saved = await _saved()
-	for word in [
-		"compositor", "cull_mask", "material_override", "focal_point", "diorama_", "visualizer"
-	]:
-		holds("no " + word, not word in saved)
-	for title in ["Camera", "Foliage"]:
-		var node = _node(title)
-		var copy = node.duplicate()
-		for property in ClassDB.class_get_property_list(node.get_class(), true):
-			if not property.type in [TYPE_NIL, TYPE_ARRAY, TYPE_OBJECT]:
-				holds(
-					"a duplicate's " + property.name,
-					copy.get(property.name) == node.get(property.name)
-				)
-		copy.free()
-		var root = node.get_parent()
-		var index = node.get_index()
-		root.remove_child(node)
-		await frames(2)
-		root.add_child(node)
-		root.move_child(node, index)
-		node.owner = root
-	holds("after undoing a delete", await _saved() == saved)
-	EditorInterface.open_scene_from_path("res://tests/fixtures/every_property.tscn")
-	await frames(3)
-	EditorInterface.close_scene()
-	await frames(3)
-	holds("after switching tabs", await _saved() == saved)
-	near(
-		"reloading",
-		GDExtensionManager.reload_extension("res://addons/diorama/diorama.gdextension"),
-		GDExtensionManager.LOAD_STATUS_OK,
-		0
-	)
-	await frames(3)
-	holds("after reloading the extension", await _saved() == saved)
-	await _select("Camera")
-	await _preview(true)
-	between("the preview after reloading", await _grey_share(), 0.05, 0.3)
-	await _preview(false)

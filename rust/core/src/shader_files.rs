@@ -12,6 +12,7 @@ const FILES: &[(&str, &str)] = files![
     "common/debug_view.glslinc",
     "common/fullscreen.gdshaderinc",
     "common/output.gdshaderinc",
+    "common/scene_depth.glslinc",
     "common/untonemap.gdshaderinc",
     "compositor/buckets.glslinc",
     "compositor/composite.glslinc",

@@ -178,8 +178,8 @@ mod tests {
     #[test]
     fn one_line_brings_what_its_method_needs() -> Result<()> {
         let api: Value = serde_json::from_str(&cut_down("# A comment.\r\nMultiMesh.get_mesh\r\n")?)?;
-        let classes: Vec<&str> = items(&api, "classes").map(name).collect();
-        assert_eq!(classes, ["Mesh", "MultiMesh", "Object", "RefCounted", "Resource"]);
+        let classes: BTreeSet<&str> = items(&api, "classes").map(name).collect();
+        assert_eq!(classes, ["Mesh", "MultiMesh", "Object", "RefCounted", "Resource"].into());
         let methods = items(&api, "classes").flat_map(|class| items(class, "methods"));
         assert_eq!(methods.map(name).collect::<Vec<_>>(), ["get_mesh"]);
         assert!(cut_down("MultiMesh.get_rid").unwrap_err().to_string().contains("class that declares it"));

@@ -5,7 +5,7 @@
 //! GPU's half, and the render tests hold the two together.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{FloatExt, Mat4, Vec3, Vec4};
 
 use super::View;
 use super::plane::FocalPlane;
@@ -45,6 +45,23 @@ pub struct BlurSettings {
     pub strip: StripSettings,
 }
 
+impl BlurSettings {
+    /// The same picture of a world that is `scale` times larger.
+    pub fn scaled(&self, scale: f32) -> Self {
+        let side = |side: SideSettings| SideSettings {
+            range: side.range * scale,
+            transition: side.transition * scale,
+            ..side
+        };
+        Self {
+            near: side(self.near),
+            far: side(self.far),
+            miniature_scale: self.miniature_scale * scale,
+            ..*self
+        }
+    }
+}
+
 /// The rise of the radius on one side of focus.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -60,6 +77,18 @@ pub struct Ramp {
 impl Ramp {
     fn at(&self, distance: f32) -> f32 {
         ((distance - self.range) * self.slope).clamp(0.0, 1.0) * self.radius
+    }
+
+    fn mix(&self, other: &Self, share: f32) -> Self {
+        // Transitions blend by their ratio, which a hard cut would make endless without this much more.
+        const PADDING: f32 = 0.02;
+        let [from, to] = [self, other].map(|ramp| (ramp.slope.recip() + PADDING).ln());
+        Self {
+            range: self.range.lerp(other.range, share),
+            slope: (from.lerp(to, share).exp() - PADDING).max(HARD_CUT).recip(),
+            radius: self.radius.lerp(other.radius, share),
+            claims_sky: if share < 0.5 { self.claims_sky } else { other.claims_sky },
+        }
     }
 }
 
@@ -106,12 +135,37 @@ impl BlurField {
         self.far.at(distance) - self.near.at(-distance)
     }
 
-    /// Widens the sharp band to hold `point`, unless that is behind the camera.
-    pub fn keep_sharp(&mut self, point: Vec3) {
+    /// Widens the sharp band until `point` has at most `tolerance` of the full blur, unless it is behind the camera.
+    pub fn hold(&mut self, point: Vec3, tolerance: f32) {
         if point.z < 0.0 {
             let distance = self.distance(point);
-            self.near.range = self.near.range.max(-distance);
-            self.far.range = self.far.range.max(distance);
+            self.near.range = self.near.range.max(-distance - tolerance / self.near.slope);
+            self.far.range = self.far.range.max(distance - tolerance / self.far.slope);
+        }
+    }
+
+    /// A field part of the way to `other`, whatever their models. `focus` is ahead of the camera.
+    pub fn mix(&self, other: &Self, share: f32, focus: Vec3) -> Self {
+        let [from, to] = [self, other].map(|field| field.normalized(focus));
+        Self {
+            dividend: from.dividend.lerp(to.dividend, share),
+            divisor: from.divisor.lerp(to.divisor, share),
+            near: from.near.mix(&to.near, share),
+            far: from.far.mix(&to.far, share),
+        }
+    }
+
+    /// The same field, with a divisor of 1 at `focus`, and with distances round it as shares of its own.
+    fn normalized(&self, focus: Vec3) -> Self {
+        let divisor = self.divisor.dot(focus.extend(1.0));
+        let gradient = (self.dividend - self.divisor * self.distance(focus)).truncate() / divisor;
+        let unit = (gradient.length() * focus.length()).max(1e-9);
+        let ramp = |ramp: Ramp| Ramp { range: ramp.range / unit, slope: ramp.slope * unit, ..ramp };
+        Self {
+            dividend: self.dividend / (divisor * unit),
+            divisor: self.divisor / divisor,
+            near: ramp(self.near),
+            far: ramp(self.far),
         }
     }
 
@@ -177,7 +231,7 @@ mod tests {
         for (depth, radius) in [(1.0, -0.05), (8.0, -0.025), (9.5, 0.0), (11.99, 0.0), (12.01, 0.1)] {
             assert_near(field.radius_at(Vec3::NEG_Z * depth), radius);
         }
-        field.keep_sharp(Vec3::NEG_Z * 6.0);
+        field.hold(Vec3::NEG_Z * 6.0, 0.0);
         assert_near(field.radius_at(Vec3::NEG_Z * 6.0), 0.0);
         assert_near(field.radius_at(Vec3::NEG_Z * 5.0), -0.025);
     }

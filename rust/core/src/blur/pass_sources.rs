@@ -1,7 +1,7 @@
 //! The GLSL of each of the compositor's passes, in each of its variants.
 
 use super::BlurQuality;
-use super::passes::glsl_header;
+use super::passes::{GridParams, Params, glsl_header};
 use crate::choice::{Choice, choice};
 use crate::shader_files;
 
@@ -49,12 +49,14 @@ impl Pass {
     }
 
     pub fn sources(self, variation: Variation) -> Vec<(Stage, String)> {
+        let push_constants = if self == Self::DepthGrid { GridParams::GLSL } else { Params::GLSL };
         let source = |file: &str, flag: Option<&str>| {
             let flags: Vec<&str> = flag
                 .into_iter()
                 .chain(variation.multisampled_depth.then_some("MULTISAMPLED_DEPTH"))
                 .collect();
-            glsl_header(variation.quality) + &shader_files::source(&format!("{file}.glsl"), &flags)
+            glsl_header(variation.quality, push_constants)
+                + &shader_files::source(&format!("{file}.glsl"), &flags)
         };
         let compute = |file| vec![(Stage::Compute, source(file, None))];
         match self {

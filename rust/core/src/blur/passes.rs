@@ -1,9 +1,9 @@
 //! The sizes and parameters of the compositor's passes. `docs/architecture.md` explains the method.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{IVec2, Mat4, UVec2, Vec2, Vec4};
 
-use super::autofocus::{PATCH_SIDE, PATCH_SPACING};
+use super::autofocus::grid::{self, Aim};
 use super::bokeh::Bokeh;
 use super::field::{BlurField, Ramp};
 use super::{BlurQuality, DebugView};
@@ -16,6 +16,8 @@ pub const TILE: u32 = 32;
 const COMPOSITE_ROWS: u32 = 16;
 /// Splats stand for squares of 4, 8, 16 and 32 pixels.
 pub const SPLAT_LEVELS: u32 = 4;
+/// Autofocus's grid is read by this many groups to a side.
+pub const GRID_GROUPS: u32 = 3;
 /// Of a tile's word, a texel and a splat alike.
 const RECORD_BYTES: u32 = 8;
 
@@ -33,7 +35,7 @@ macro_rules! push_constants {
         pub struct $name { $($(#[$field_doc])* pub $field: $rust,)+ }
 
         impl $name {
-            const GLSL: &str = concat!(
+            pub(super) const GLSL: &str = concat!(
                 "layout(push_constant, std430) uniform Params {\n",
                 $($glsl, " ", stringify!($field), ";\n",)+
                 "} params;\n",
@@ -43,7 +45,7 @@ macro_rules! push_constants {
 }
 
 push_constants! {
-    /// Every pass gets the same. The first four are a [`BlurField`] over (x, y, raw depth), with radii in working pixels.
+    /// Every pass of the blur gets the same. The first four are a [`BlurField`] over (x, y, raw depth), with radii in working pixels.
     Params {
         dividend: Vec4 = "vec4",
         divisor: Vec4 = "vec4",
@@ -52,8 +54,8 @@ push_constants! {
         aperture_frame: Vec4 = "vec4",
         aperture_shape: Vec4 = "vec4",
         size: UVec2 = "ivec2",
-        /// The middle of the autofocus patch, in pixels.
-        patch_center: Vec2 = "vec2",
+        /// Rounds the size up to 16 bytes.
+        unused: Vec2 = "vec2",
         /// What the colour buffer stores for white.
         white: f32 = "float",
         /// Blur alpha, not colour. A transparent viewport runs the passes once for each.
@@ -112,22 +114,41 @@ pub fn bucket_buffer_bytes(tiles: UVec2) -> u32 {
     tiles.element_product() * (1 + TILE * TILE / 4 + splats) * RECORD_BYTES
 }
 
-/// Metres ahead for each raw depth that is not sky.
-pub fn linear_depths(raw: impl Iterator<Item = f32>, projection: Mat4) -> Vec<f32> {
-    let to_view = projection.inverse();
-    raw.filter(|depth| *depth > 0.0).map(|depth| -to_view.project_point3(Vec3::Z * depth).z).collect()
+push_constants! {
+    /// Those of the pass that reads autofocus's grid. Lengths are pixels.
+    GridParams {
+        size: UVec2 = "ivec2",
+        center: Vec2 = "vec2",
+        spacing: Vec2 = "vec2",
+        /// Rounds the size up to 16 bytes.
+        unused: Vec2 = "vec2",
+    }
+}
+
+impl GridParams {
+    pub fn new(aim: &Aim, size: UVec2) -> Self {
+        let [center, next] = [IVec2::ZERO, IVec2::ONE].map(|sample| aim.screen(sample) * size.as_vec2());
+        Self { size, center, spacing: next - center, unused: Vec2::ZERO }
+    }
+}
+
+/// Metres ahead for each raw depth, and infinity for the sky.
+pub fn linear_depths(raw: &[u8], projection: Mat4) -> Vec<f32> {
+    let (z, w) = (projection.inverse().row(2), projection.inverse().row(3));
+    let ahead =
+        |depth: f32| if depth > 0.0 { -(z.z * depth + z.w) / (w.z * depth + w.w) } else { f32::INFINITY };
+    raw.as_chunks().0.iter().map(|bytes| ahead(f32::from_ne_bytes(*bytes))).collect()
 }
 
 /// What the passes' GLSL shares with Rust.
-pub(super) fn glsl_header(quality: BlurQuality) -> String {
+pub(super) fn glsl_header(quality: BlurQuality, push_constants: &str) -> String {
     format!(
         "#version 450\n#extension GL_EXT_control_flow_attributes : require\n\
          #define QUALITY {}\n#define SCALE {}\n#define TILE {TILE}\n#define COMPOSITE_ROWS {COMPOSITE_ROWS}\n\
-         #define SPLAT_LEVELS {SPLAT_LEVELS}\n#define PATCH_SIDE {PATCH_SIDE}\n\
-         #define PATCH_SPACING {PATCH_SPACING}\n{}",
+         #define SPLAT_LEVELS {SPLAT_LEVELS}\n#define GRID_SIDE {}\n#define GRID_GROUPS {GRID_GROUPS}\n{push_constants}",
         quality.number(),
         scale(quality),
-        Params::GLSL,
+        grid::SIDE,
     )
 }
 

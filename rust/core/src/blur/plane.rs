@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{View, plane_fit};
+use super::View;
 use crate::choice::choice;
 
 choice!(PlaneAlignment {
@@ -31,7 +31,8 @@ pub struct FocalPlane {
 }
 
 impl FocalPlane {
-    pub fn new(settings: &PlaneSettings, view: &View, focal_point: Vec3, targets: &[Vec3]) -> Self {
+    /// `fitted` is the normal of the plane through the targets.
+    pub fn new(settings: &PlaneSettings, view: &View, focal_point: Vec3, fitted: Vec3) -> Self {
         // No lens focuses behind itself. The ground's height has a meaning wherever it is given.
         let shortfall = view.near + view.point_to_view(focal_point).z;
         let point = match settings.alignment {
@@ -50,7 +51,7 @@ impl FocalPlane {
             PlaneAlignment::View => biased(view.forward()),
             PlaneAlignment::FocalPoint => biased(sight.normalize_or(view.forward())),
             PlaneAlignment::Ground => Vec3::NEG_Y,
-            PlaneAlignment::Targets => plane_fit::normal_through(targets, view),
+            PlaneAlignment::Targets => fitted,
         });
 
         let right = view.right().reject_from_normalized(normal).normalize_or(view.forward());
@@ -71,6 +72,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::blur::plane_fit::normal_through;
     use crate::choice::Choice;
 
     const SQUARE: PlaneSettings =
@@ -79,7 +81,7 @@ mod tests {
 
     #[test]
     fn tilt_leans_the_top_away_and_swing_the_right_side() {
-        let plane = |settings| FocalPlane::new(&settings, &View::at_origin(), AHEAD, &[]);
+        let plane = |settings| FocalPlane::new(&settings, &View::at_origin(), AHEAD, Vec3::ZERO);
         let angle = 45_f32.to_radians();
         let tilted = plane(PlaneSettings { tilt: angle, ..SQUARE });
         assert!(tilted.distance_to(Vec3::new(5.0, 3.0, -13.0)).abs() < 1e-5);
@@ -92,14 +94,14 @@ mod tests {
         for lean in [1.0, 0.01, 1e-5, 0.0] {
             let view = View::looking(Vec3::new(0.0, 10.0, lean), Vec3::ZERO, Vec3::NEG_Z);
             let upright = PlaneSettings { vertical_bias: 0.0, ..SQUARE };
-            let normal = FocalPlane::new(&upright, &view, Vec3::ZERO, &[]).normal;
+            let normal = FocalPlane::new(&upright, &view, Vec3::ZERO, Vec3::ZERO).normal;
             assert!(normal.abs_diff_eq(Vec3::NEG_Z, 1e-3), "{lean}: {normal}");
         }
     }
 
     #[test]
     fn a_focal_point_behind_the_camera_moves_to_the_near_plane() {
-        let plane = FocalPlane::new(&SQUARE, &View::at_origin(), Vec3::Z * 5.0, &[]);
+        let plane = FocalPlane::new(&SQUARE, &View::at_origin(), Vec3::Z * 5.0, Vec3::ZERO);
         assert!(plane.point.abs_diff_eq(Vec3::NEG_Z * 0.1, 1e-5));
         assert!(plane.normal.abs_diff_eq(Vec3::NEG_Z, 1e-5));
     }
@@ -121,7 +123,7 @@ mod tests {
             targets in prop::collection::vec(lattice_point(), 0..5),
         ) {
             let settings = PlaneSettings { alignment, vertical_bias, tilt, swing };
-            let plane = FocalPlane::new(&settings, &View::at_origin(), focal_point, &targets);
+            let plane = FocalPlane::new(&settings, &View::at_origin(), focal_point, normal_through(&targets, &View::at_origin()));
             prop_assert!(plane.normal.is_normalized());
             prop_assert!(plane.distance_to(Vec3::ZERO) <= 2.0 * ON_PLANE);
         }
@@ -132,7 +134,7 @@ mod tests {
         ) {
             let settings = PlaneSettings { alignment: PlaneAlignment::Targets, ..SQUARE };
             let mean = targets.iter().sum::<Vec3>() / targets.len() as f32;
-            let plane = FocalPlane::new(&settings, &View::at_origin(), mean, &targets);
+            let plane = FocalPlane::new(&settings, &View::at_origin(), mean, normal_through(&targets, &View::at_origin()));
             for target in targets {
                 prop_assert!(plane.distance_to(target).abs() < 1e-3);
             }

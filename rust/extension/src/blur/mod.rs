@@ -1,38 +1,37 @@
-//! The blur: its nodes, the controller behind them, and the ways in which it is drawn.
+//! The blur: its classes, the controller behind them, and the ways in which it is drawn.
 
 mod autofocus;
 mod camera;
 mod controller;
 mod device;
+mod effect;
+pub mod host;
+pub mod idle;
 mod inspector;
-mod methods;
+mod look;
+mod members;
+pub mod methods;
+pub mod node;
 mod overrides;
+pub mod pairing;
+mod pull;
+pub mod queries;
 mod raster;
 mod settings;
 mod stage;
+pub mod switches;
 mod transparents;
+mod update;
 mod warnings;
 
-pub use camera::TiltShiftCamera;
-
 use self::transparents::label_depth;
-use crate::runtime::frame::{self, Feature, Frame};
+use crate::runtime::frame::{self, Feature};
+use crate::runtime::monitors;
 use crate::runtime::server::on_render_thread;
-use crate::runtime::{monitors, scene_index};
 
 pub fn subscribe() {
-    frame::subscribe(Feature { update: |frame| monitors::CAMERAS.time(|| update_all(frame)), shut_down });
-}
-
-fn update_all(frame: &Frame) {
-    let mut labels_need_depth = false;
-    for camera in scene_index::nodes::<TiltShiftCamera>() {
-        if camera.is_instance_valid() && camera.is_inside_tree() {
-            let delta = frame.delta(camera.upcast_ref());
-            labels_need_depth |= TiltShiftCamera::update(camera, delta);
-        }
-    }
-    label_depth::update(labels_need_depth);
+    switches::register();
+    frame::subscribe(Feature { update: |frame| monitors::CAMERAS.time(|| update::all(frame)), shut_down });
 }
 
 fn shut_down() {

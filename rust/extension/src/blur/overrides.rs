@@ -6,7 +6,7 @@ use godot::prelude::*;
 use super::raster::frustum::Frustum;
 use super::raster::mark;
 use super::stage::Stage;
-use crate::runtime::server::{OwnedRid, Sent, in_editor, server};
+use crate::runtime::server::{CompositorRid, Sent, in_editor, server};
 
 /// What a method needs of the camera.
 #[derive(Clone, Copy, Default)]
@@ -29,7 +29,7 @@ pub struct Overrides {
 }
 
 struct Effects {
-    compositor: OwnedRid,
+    compositor: CompositorRid,
     /// The user's own compositor, then all the effects.
     listed: Sent<(Option<InstanceId>, Vec<Rid>)>,
     world_group: Option<(Rid, StringName)>,
@@ -58,7 +58,7 @@ impl Overrides {
             ours => {
                 let effects = self.effects.get_or_insert_with(Effects::new);
                 if effects.list(stage, ours.into_iter().flatten()) || always {
-                    server().camera_set_compositor(camera.get_camera_rid(), *effects.compositor);
+                    server().camera_set_compositor(camera.get_camera_rid(), effects.compositor.0);
                 }
             }
         }
@@ -94,7 +94,7 @@ impl Overrides {
 impl Effects {
     fn new() -> Self {
         Self {
-            compositor: OwnedRid(server().compositor_create()),
+            compositor: CompositorRid(server().compositor_create()),
             listed: Sent::default(),
             world_group: None,
         }
@@ -112,7 +112,7 @@ impl Effects {
         effects.extend(ours);
         let news = self.listed.update((users.map(|users| users.instance_id()), effects));
         news.map(|(_, effects)| {
-            server().compositor_set_compositor_effects(*self.compositor, &effects.iter().copied().collect())
+            server().compositor_set_compositor_effects(self.compositor.0, &effects.iter().copied().collect())
         })
         .is_some()
     }

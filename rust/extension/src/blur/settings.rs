@@ -1,14 +1,16 @@
 //! A node's properties as plain values.
 
-use diorama_core::blur::focus::FocusSettings;
+use diorama_core::blur::focus::goal::FocusSettings;
 use diorama_core::blur::look::Look;
 use diorama_core::blur::method::BlurMethod;
 use diorama_core::blur::{BlurQuality, DebugView};
 
 pub struct Settings {
-    pub enabled: bool,
     pub focus: FocusSettings,
     pub look: Look,
+    /// Tells one assigned look from another. 0 is the node's own.
+    pub look_number: u64,
+    pub look_blend_time: f32,
     pub method: BlurMethod,
     pub quality: BlurQuality,
     pub blurs_transparents: bool,

@@ -38,5 +38,5 @@ pub fn view_of(camera: &Camera3D) -> Option<View> {
         (affine(camera.get_camera_transform()), mat4(camera.get_camera_projection()));
     let usable =
         transform.is_finite() && projection.is_finite() && transform.matrix3.determinant().abs() > 0.5;
-    usable.then(|| View { transform, projection, near: camera.get_near().max(1e-4) })
+    usable.then(|| View { transform, projection, near: camera.get_near().max(1e-4), size: camera.get_size() })
 }

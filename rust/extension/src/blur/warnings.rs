@@ -7,36 +7,38 @@ use godot::classes::{Camera3D, CameraAttributesPhysical, CameraAttributesPractic
 use super::settings::Settings;
 use crate::runtime::server::{Renderer, renderer};
 
-pub const FALLBACK: &str =
+pub const SECOND_BLUR: &str =
+    "This camera has a blur already, so this one does nothing. Remove one of them, or switch it off.";
+const BUILT_IN_BLUR: &str = "Godot's own depth of field is on as well, so the picture is blurred twice. \
+    Use a CameraAttributesPractical with its near and far blur off, on the camera or the WorldEnvironment.";
+const FALLBACK: &str =
     "The Compatibility renderer has no compositor, so the Quad method is used. Set blur_method to Auto.";
+const NO_RANGE: &str = "focus_min_distance is above focus_max_distance, so autofocus finds nothing. Lower it, or set the other to 0.";
+const FEW_TARGETS: &str =
+    "The Targets plane needs two or more focus targets to tilt. Add them, or choose another alignment.";
 
-pub fn falls_back(method: BlurMethod) -> bool {
-    method == BlurMethod::Compositor && renderer() == Renderer::Compatibility
+/// Those that a running game says too.
+pub fn in_game(camera: &Camera3D, settings: &Settings) -> impl Iterator<Item = &'static str> + use<> {
+    let is_compatibility = renderer() == Renderer::Compatibility;
+    let warnings = [
+        (!is_compatibility && has_built_in_blur(camera), BUILT_IN_BLUR),
+        (is_compatibility && settings.method == BlurMethod::Compositor, FALLBACK),
+        (settings.focus.is_automatic() && settings.focus.range.is_empty(), NO_RANGE),
+    ];
+    warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning))
 }
 
-pub fn all(camera: &Camera3D, settings: &Settings) -> Vec<&'static str> {
-    if !settings.enabled || !camera.is_inside_tree() {
-        return vec![];
-    }
-    let attributes = camera.get_attributes().or_else(|| camera.get_world_3d()?.get_camera_attributes());
-    let built_in_blur =
-        attributes.is_some_and(|attributes| match attributes.try_cast::<CameraAttributesPractical>() {
-            Ok(practical) => practical.is_dof_blur_far_enabled() || practical.is_dof_blur_near_enabled(),
-            Err(other) => other.try_cast::<CameraAttributesPhysical>().is_ok(),
-        });
+/// A game's targets come and go.
+pub fn in_editor(camera: &Camera3D, settings: &Settings) -> Vec<&'static str> {
     let lacks_targets =
         settings.look.plane.alignment == PlaneAlignment::Targets && settings.focus.targets.len() < 2;
-    let warnings = [
-        (
-            built_in_blur,
-            "Godot's own depth of field is on as well, so the picture is blurred twice. \
-                Use a CameraAttributesPractical with its near and far blur off, on the camera or the WorldEnvironment.",
-        ),
-        (falls_back(settings.method), FALLBACK),
-        (
-            lacks_targets,
-            "The Targets plane needs two or more focus targets to tilt. Add them, or choose another alignment.",
-        ),
-    ];
-    warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
+    in_game(camera, settings).chain(lacks_targets.then_some(FEW_TARGETS)).collect()
+}
+
+fn has_built_in_blur(camera: &Camera3D) -> bool {
+    let attributes = camera.get_attributes().or_else(|| camera.get_world_3d()?.get_camera_attributes());
+    attributes.is_some_and(|attributes| match attributes.try_cast::<CameraAttributesPractical>() {
+        Ok(practical) => practical.is_dof_blur_far_enabled() || practical.is_dof_blur_near_enabled(),
+        Err(other) => other.try_cast::<CameraAttributesPhysical>().is_ok(),
+    })
 }

@@ -13,7 +13,7 @@ use crate::runtime::convert::affine;
 const PROPERTIES: [&str; 5] =
     ["fade_start_distance", "fade_length", "bounds_height", "bounds_bottom_radius", "bounds_top_radius"];
 
-gizmo_plugin!(DioramaFoliageGizmo, FadingFoliage, PROPERTIES, draw, drag);
+gizmo_plugin!(DioramaFoliageGizmo, "FadingFoliage", FadingFoliage, handles::itself, PROPERTIES, draw, drag);
 
 fn first_instance(node: &Gd<FadingFoliage>) -> Affine3A {
     let multimesh = node.get_multimesh().filter(|it| {

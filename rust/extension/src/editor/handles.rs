@@ -3,17 +3,22 @@
 use std::f32::consts::TAU;
 
 use glam::Vec3;
-use godot::classes::{Camera3D, EditorInterface, EditorNode3DGizmo, EditorNode3DGizmoPlugin};
+use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::{ArrayMesh, Camera3D, EditorInterface, EditorNode3DGizmo, EditorNode3DGizmoPlugin};
 use godot::prelude::*;
 
 use crate::runtime::convert::{vec3, vector3};
 
-pub const STRONG: &str = "strong";
-pub const FAINT: &str = "faint";
+/// The strong and the faint material, on a node that is selected and on one that is not.
+const MATERIALS: [[&str; 2]; 2] = [["strong", "faint"], ["strong apart", "faint apart"]];
+/// The editor multiplies alpha by this on a node that is not selected.
+const DIMMING: f32 = 0.3;
 
 pub fn with_materials(mut plugin: Gd<EditorNode3DGizmoPlugin>, color: Color) -> Gd<EditorNode3DGizmoPlugin> {
-    plugin.create_material(STRONG, color);
-    plugin.create_material(FAINT, color.with_alpha(0.5));
+    for ([strong, faint], alpha) in MATERIALS.into_iter().zip([1.0, 1.0 / DIMMING]) {
+        plugin.create_material(strong, color.with_alpha(alpha));
+        plugin.create_material(faint, color.with_alpha(alpha / 2.0));
+    }
     plugin.create_handle_material("handles");
     plugin
 }
@@ -77,34 +82,54 @@ impl Drawing {
         plugin: &mut EditorNode3DGizmoPlugin,
         gizmo: &mut Gd<EditorNode3DGizmo>,
         node: &Node3D,
+        is_selected: bool,
     ) {
         let to_node = node.get_global_transform().affine_inverse();
         let local = |points: Vec<Vec3>| {
             points.into_iter().map(|point| to_node * vector3(point)).collect::<PackedVector3Array>()
         };
-        for (lines, material) in [(self.strong, STRONG), (self.faint, FAINT)] {
+        for (lines, material) in
+            [self.strong, self.faint].into_iter().zip(MATERIALS[usize::from(!is_selected)])
+        {
             let material = plugin.get_material_ex(material).gizmo(&*gizmo).done();
             gizmo.add_lines(&local(lines), material.as_ref());
         }
-        if !self.handles.is_empty() {
-            let ids = self.handles.iter().map(|handle| handle.id).collect();
-            let material = plugin.get_material_ex("handles").gizmo(&*gizmo).done();
+        if self.handles.is_empty() {
+            return;
+        }
+        let material = plugin.get_material_ex("handles").gizmo(&*gizmo).done();
+        let points = local(self.handles.iter().map(|handle| handle.position).collect());
+        if is_selected {
             gizmo.add_handles(
-                &local(self.handles.iter().map(|handle| handle.position).collect()),
+                &points,
                 material.as_ref(),
-                &ids,
+                &self.handles.iter().map(|handle| handle.id).collect(),
             );
+        } else {
+            // The editor shows handles only on the selected node, so these are just their pictures.
+            let (mut mesh, mut arrays) = (ArrayMesh::new_gd(), VarArray::new());
+            arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
+            arrays.set(ArrayType::VERTEX.ord() as usize, &points.to_variant());
+            mesh.add_surface_from_arrays(PrimitiveType::POINTS, &arrays);
+            gizmo.add_mesh_ex(&mesh).material(material.as_ref()).done();
         }
     }
 }
 
-pub fn is_selected(node: &Gd<Node3D>) -> bool {
-    let selection = EditorInterface::singleton().get_selection();
-    selection.is_some_and(|selection| selection.get_selected_nodes().contains(&node.clone().upcast::<Node>()))
+pub fn selected() -> Array<Gd<Node>> {
+    EditorInterface::singleton()
+        .get_selection()
+        .map(|selection| selection.get_selected_nodes())
+        .unwrap_or_default()
+}
+
+/// For a gizmo that edits the node that it is on.
+pub fn itself(node: &Gd<Node3D>) -> Option<Gd<Node>> {
+    Some(node.clone().upcast())
 }
 
 /// Ends a drag of `property`, as one step that can be undone.
-pub fn commit(mut node: Gd<Node3D>, property: &str, before: &Variant, cancel: bool) {
+pub fn commit(mut node: Gd<Node>, property: &str, before: &Variant, cancel: bool) {
     match EditorInterface::singleton().get_editor_undo_redo().filter(|_| !cancel) {
         Some(mut history) => {
             history.create_action(&format!("Set {property}"));
@@ -117,9 +142,9 @@ pub fn commit(mut node: Gd<Node3D>, property: &str, before: &Variant, cancel: bo
 }
 
 /// Declares a gizmo plugin from `$draw(node) -> Option<Drawing>` and `$drag(node, property, ray) -> Option<Variant>`.
-/// A handle's id is the index of its property.
+/// A handle's id is the index of its property, which is on the node that `$edited(node)` gives.
 macro_rules! gizmo_plugin {
-    ($plugin:ident, $node:ty, $properties:expr, $draw:ident, $drag:ident) => {
+    ($plugin:ident, $name:literal, $node:ty, $edited:path, $properties:expr, $draw:ident, $drag:ident) => {
         #[derive(GodotClass)]
         #[class(tool, init, internal, base = EditorNode3DGizmoPlugin)]
         pub struct $plugin {
@@ -133,7 +158,7 @@ macro_rules! gizmo_plugin {
             }
 
             fn get_gizmo_name(&self) -> GString {
-                <$node>::class_id().to_gstring()
+                $name.into()
             }
 
             fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {
@@ -142,9 +167,12 @@ macro_rules! gizmo_plugin {
                     return;
                 };
                 gizmo.clear();
-                let visible = node.is_inside_tree() && handles::is_selected(&node);
+                let selected = handles::selected();
+                let is_selected = selected.contains(&node.clone().upcast::<Node>());
+                let visible = node.is_inside_tree()
+                    && (is_selected || $edited(&node).is_some_and(|edited| selected.contains(&edited)));
                 if let Some(drawing) = visible.then(|| $draw(node.clone().cast())).flatten() {
-                    drawing.show(&mut self.base_mut(), &mut gizmo, &node);
+                    drawing.show(&mut self.base_mut(), &mut gizmo, &node, is_selected);
                 }
             }
 
@@ -154,7 +182,7 @@ macro_rules! gizmo_plugin {
 
             fn get_handle_value(&self, gizmo: Option<Gd<EditorNode3DGizmo>>, id: i32, _: bool) -> Variant {
                 gizmo
-                    .and_then(|gizmo| gizmo.get_node_3d())
+                    .and_then(|gizmo| $edited(&gizmo.get_node_3d()?))
                     .map(|node| node.get($properties[id as usize]))
                     .unwrap_or_default()
             }
@@ -167,12 +195,13 @@ macro_rules! gizmo_plugin {
                 camera: Option<Gd<Camera3D>>,
                 cursor: Vector2,
             ) {
-                let Some((mut node, camera)) = gizmo.and_then(|gizmo| gizmo.get_node_3d()).zip(camera) else {
+                let Some((node, camera)) = gizmo.and_then(|gizmo| gizmo.get_node_3d()).zip(camera) else {
                     return;
                 };
                 let property = $properties[id as usize];
-                if let Some(value) = $drag(node.clone().cast(), property, &Ray::under(&camera, cursor)) {
-                    node.set(property, &value);
+                let value = $drag(node.clone().cast(), property, &Ray::under(&camera, cursor));
+                if let Some((mut edited, value)) = $edited(&node).zip(value) {
+                    edited.set(property, &value);
                 }
             }
 
@@ -184,7 +213,7 @@ macro_rules! gizmo_plugin {
                 before: Variant,
                 cancel: bool,
             ) {
-                if let Some(node) = gizmo.and_then(|gizmo| gizmo.get_node_3d()) {
+                if let Some(node) = gizmo.and_then(|gizmo| $edited(&gizmo.get_node_3d()?)) {
                     let _reentrant = self.base_mut();
                     handles::commit(node, $properties[id as usize], &before, cancel);
                 }

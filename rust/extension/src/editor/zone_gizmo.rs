@@ -9,7 +9,7 @@ use crate::foliage::FoliageFadeZone;
 
 const PROPERTIES: [&str; 2] = ["radius", "falloff"];
 
-gizmo_plugin!(DioramaZoneGizmo, FoliageFadeZone, PROPERTIES, draw, drag);
+gizmo_plugin!(DioramaZoneGizmo, "FoliageFadeZone", FoliageFadeZone, handles::itself, PROPERTIES, draw, drag);
 
 fn draw(node: Gd<FoliageFadeZone>) -> Option<Drawing> {
     let zone = node.bind().zone();

@@ -18,6 +18,7 @@ mod zone;
 use godot::classes::{MeshInstance3D, MultiMeshInstance3D};
 use godot::prelude::*;
 pub use node::FadingFoliage;
+#[cfg(feature = "editor")]
 pub use zone::FoliageFadeZone;
 
 use crate::runtime::frame::{self, Feature, Frame};

@@ -99,6 +99,7 @@ pub struct FadingFoliage {
     /// Instances between the camera and any of these fade too. The 8 nearest the camera count.
     #[export_group(name = "Reveal", prefix = "reveal_")]
     #[export]
+    #[var(set = set_reveal_targets)]
     #[init(val = NodeList::new("reveal_targets"))]
     reveal_targets: NodeList,
     /// An instance starts to fade this many metres from the line of sight to a target, and is gone at half that.
@@ -162,6 +163,12 @@ impl FadingFoliage {
     fn set_fade_enabled(&mut self, enabled: bool) {
         self.fade_enabled = enabled;
         self.settle_soon();
+    }
+
+    /// Sets [member reveal_targets].
+    #[func]
+    fn set_reveal_targets(&mut self, targets: AnyArray) {
+        self.reveal_targets.write_from(&self.to_gd(), targets);
     }
 
     /// Sets [member include_children].
@@ -339,9 +346,9 @@ impl FadingFoliage {
         let only_camera = self.fade_camera.read();
         let mut targets: Vec<Vec3> = self
             .reveal_targets
-            .positions()
+            .placed()
             .into_iter()
-            .map(|target| target + self.reveal_offset.get())
+            .map(|(_, target)| target + self.reveal_offset.get())
             .collect();
         if targets.len() > MAX_REVEAL_TARGETS {
             if self.too_many_targets.is_new(true) {

@@ -22,7 +22,7 @@ impl<T: Choice> Chosen<T> {
         self.value.number().into()
     }
 
-    fn write(&mut self, number: i64) {
+    pub fn write(&mut self, number: i64) {
         let choice = usize::try_from(number).ok().and_then(|index| T::ALL.get(index));
         if self.complaint.is_new(choice.is_none()) {
             let (name, last, labels) = (self.name, T::ALL.len() - 1, T::LABELS.join(", "));

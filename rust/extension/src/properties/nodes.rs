@@ -17,32 +17,61 @@ pub struct NodeList {
     name: &'static str,
     nodes: AnyArray,
     complaint: Complaint,
+    lost_path: Complaint,
 }
 
 impl NodeList {
     pub fn new(name: &'static str) -> Self {
-        Self { name, nodes: NodeArray::new().upcast_any_array(), complaint: Complaint::default() }
+        Self {
+            name,
+            nodes: NodeArray::new().upcast_any_array(),
+            complaint: Complaint::default(),
+            lost_path: Complaint::default(),
+        }
     }
 
-    /// Where each node that is alive and in the tree is drawn this frame, counting each once.
-    pub fn positions(&self) -> Vec<Vec3> {
-        let mut nodes: Vec<Gd<Node3D>> =
-            self.nodes.iter_shared().filter_map(|node| node.try_to().ok()).collect();
-        let mut seen = Vec::with_capacity(nodes.len());
-        nodes.retain(|node| {
-            let first = !seen.contains(&node.instance_id());
-            seen.push(node.instance_id());
-            first && node.is_inside_tree()
-        });
-        let positions = nodes.iter_mut().map(|node| vec3(node.get_global_transform_interpolated().origin));
-        positions.filter(|position| position.is_finite()).collect()
+    /// The id of each node that is alive and in the tree, in order and once, and where it is drawn this frame.
+    pub fn placed(&self) -> Vec<(u64, Vec3)> {
+        let nodes = self.nodes.iter_shared().filter_map(|node| node.try_to::<Gd<Node3D>>().ok());
+        let place = |mut node: Gd<Node3D>| {
+            (node.instance_id().to_i64() as u64, vec3(node.get_global_transform_interpolated().origin))
+        };
+        let mut placed: Vec<_> =
+            nodes.filter(|node| node.is_inside_tree()).map(place).filter(|(_, at)| at.is_finite()).collect();
+        placed.sort_unstable_by_key(|(id, _)| *id);
+        placed.dedup_by_key(|(id, _)| *id);
+        placed
+    }
+
+    /// Takes paths from `owner` too, which is how an animation keys nodes.
+    pub fn write_from(&mut self, owner: &Node, given: AnyArray) {
+        if !given.iter_shared().any(|item| item.get_type() == VariantType::NODE_PATH) {
+            return self.write(given);
+        }
+        let mut lost = None;
+        let mut find = |path: NodePath| {
+            let can_search = !path.is_empty() && (owner.is_inside_tree() || !path.is_absolute());
+            let found = can_search.then(|| owner.get_node_or_null(&path)).flatten();
+            if found.is_none() && !path.is_empty() {
+                lost = Some(path);
+            }
+            found.to_variant()
+        };
+        let nodes: VarArray = given.iter_shared().map(|item| item.try_to().map_or(item, &mut find)).collect();
+        if let (true, Some(path)) = (self.lost_path.is_new(lost.is_some()), lost) {
+            godot_error!(
+                "Diorama: {} finds no node at {path}, so it is left out. Give a path from the node that has this property.",
+                self.name
+            );
+        }
+        self.write(nodes.upcast_any_array());
     }
 
     fn read(&self) -> AnyArray {
         self.nodes.clone()
     }
 
-    pub fn write(&mut self, given: AnyArray) {
+    fn write(&mut self, given: AnyArray) {
         if given.element_type() == self.nodes.element_type() {
             self.nodes = given;
             return;

@@ -21,10 +21,26 @@ pub struct Frame {
     is_first_draw: bool,
 }
 
+/// Seconds since the last frame.
+#[derive(Clone, Copy, Default)]
+pub struct Time {
+    /// Of the game's time, which stands still for a paused node.
+    pub delta: f32,
+    /// Neither paused nor scaled.
+    pub real_delta: f32,
+}
+
 impl Frame {
-    /// Seconds of the game's time, which stands still for a paused node.
     pub fn delta(&self, node: &Node) -> f32 {
         if self.is_first_draw && node.can_process() { node.get_process_delta_time() as f32 } else { 0.0 }
+    }
+
+    pub fn time(&self, node: &Node) -> Time {
+        // With a time scale of 0, the engine does not tell.
+        const USUAL: f64 = 1.0 / 60.0;
+        let unscaled = Some(node.get_process_delta_time() / Engine::singleton().get_time_scale());
+        let real_delta = unscaled.filter(|delta| delta.is_normal()).unwrap_or(USUAL) as f32;
+        Time { delta: self.delta(node), real_delta: if self.is_first_draw { real_delta } else { 0.0 } }
     }
 }
 

@@ -91,3 +91,16 @@ impl<T: PartialEq> Sent<T> {
         if self.0.as_ref() == Some(&value) { None } else { Some(self.0.insert(value)) }
     }
 }
+
+/// A compositor or one of its effects. A render thread that frees one while the main thread makes another
+/// crashes the engine, so dropping this waits for it.
+pub struct CompositorRid(pub Rid);
+
+impl Drop for CompositorRid {
+    fn drop(&mut self) {
+        server().free_rid(self.0);
+        if !server().is_on_render_thread() {
+            server().force_sync();
+        }
+    }
+}

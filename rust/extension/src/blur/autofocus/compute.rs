@@ -1,10 +1,10 @@
 //! Reads depth with a compute pass, and gets it a few frames later, without waiting for the GPU.
 
-use diorama_core::blur::autofocus::PATCH_SIDE;
+use diorama_core::blur::BlurQuality;
+use diorama_core::blur::autofocus::grid::{Aim, Reading, SIDE};
 use diorama_core::blur::pass_sources::{Pass, Variation};
-use diorama_core::blur::passes::{Params, linear_depths};
-use diorama_core::blur::{BlurQuality, View};
-use glam::{Mat4, UVec2, Vec2};
+use diorama_core::blur::passes::{GRID_GROUPS, GridParams, linear_depths};
+use glam::{Mat4, UVec2};
 use godot::classes::RenderingDevice;
 use godot::classes::rendering_device::{SamplerFilter, UniformType};
 use godot::prelude::*;
@@ -20,11 +20,11 @@ use crate::runtime::convert::mat4;
 pub struct ComputeProbe(Hook<Reader>);
 
 impl Probe for ComputeProbe {
-    fn ask(&mut self, _: &Stage, _: &View, at: Vec2) {
-        self.0.work().asked = Some(at);
+    fn ask(&mut self, _: &Stage, aim: &Aim) {
+        self.0.work().asked = Some(*aim);
     }
 
-    fn take(&mut self) -> Option<Vec<f32>> {
+    fn take(&mut self) -> Option<Reading> {
         self.0.work().reading.take()
     }
 
@@ -35,10 +35,10 @@ impl Probe for ComputeProbe {
 
 #[derive(Default)]
 struct Reader {
-    asked: Option<Vec2>,
-    /// The projection of the read that is under way.
-    pending: Option<Mat4>,
-    reading: Option<Vec<f32>>,
+    asked: Option<Aim>,
+    /// The read that is under way, and the projection that drew its depths.
+    pending: Option<(Aim, Mat4)>,
+    reading: Option<Reading>,
     resources: Option<Resources>,
 }
 
@@ -59,20 +59,16 @@ impl RenderWork for Reader {
     fn record(&mut self, device: &mut RenderingDevice, drawing: &Drawing) -> Result<(), Refusal> {
         let resources = self.resources.get_or_insert_with(|| Resources::new(device));
         if let Some(bytes) = resources.inbox.pop().map(|bytes| bytes.to::<PackedByteArray>()) {
-            let raw = bytes.as_slice().chunks_exact(size_of::<f32>()).map(bytemuck::pod_read_unaligned);
-            self.reading = self.pending.take().map(|projection| linear_depths(raw, projection));
+            let read =
+                |(aim, projection)| Reading { aim, depths: linear_depths(bytes.as_slice(), projection) };
+            self.reading = self.pending.take().map(read);
         }
-        if let Some(at) = self.asked.take().filter(|_| self.pending.is_none()) {
+        if let Some(aim) = self.asked.take().filter(|_| self.pending.is_none()) {
             let pass = resources.pass(device, drawing)?;
-            let params = Params {
-                size: drawing.size,
-                patch_center: at * drawing.size.as_vec2(),
-                ..bytemuck::Zeroable::zeroed()
-            };
-            dispatch(device, &[(pass, UVec2::ONE)], &params);
+            dispatch(device, &[(pass, UVec2::splat(GRID_GROUPS))], &GridParams::new(&aim, drawing.size));
             let deliver = Callable::from_variant_method(&resources.inbox.to_variant(), "append");
             device.buffer_get_data_async(resources.buffer, &deliver);
-            self.pending = Some(mat4(drawing.scene.get_view_projection(0)));
+            self.pending = Some((aim, mat4(drawing.scene.get_view_projection(0))));
         }
         Ok(())
     }
@@ -84,7 +80,7 @@ impl RenderWork for Reader {
 
 impl Resources {
     fn new(device: &mut RenderingDevice) -> Self {
-        let buffer = device.storage_buffer_create((PATCH_SIDE * PATCH_SIDE * size_of::<f32>()) as u32);
+        let buffer = device.storage_buffer_create((SIDE * SIDE * size_of::<f32>()) as u32);
         device.set_resource_name(buffer, "Diorama autofocus");
         Self { buffer, sampler: sampler(device, SamplerFilter::NEAREST), inbox: VarArray::new(), pass: None }
     }

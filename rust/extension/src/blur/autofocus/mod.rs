@@ -6,13 +6,15 @@ mod viewport;
 
 use self::probe::Probe;
 use super::device::refusal;
+use crate::runtime::server::in_editor;
 
 /// Whether a probe can run, and how to make it.
 type Listed = (fn() -> bool, fn() -> Box<dyn Probe>);
 
 /// The best first.
 const PROBES: [Listed; 2] = [
-    (refusal::is_available, || Box::<compute::ComputeProbe>::default()),
+    // In the editor, a camera is drawn only while it is previewed.
+    (|| refusal::is_available() && !in_editor(), || Box::<compute::ComputeProbe>::default()),
     (|| true, || Box::<viewport::ViewportProbe>::default()),
 ];
 

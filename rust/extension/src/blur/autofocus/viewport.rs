@@ -1,14 +1,11 @@
-//! Autofocus where there is no compositor, as on Compatibility: a view of a few pixels draws the depth round
-//! the focus point as colour. Reading it stalls, so it is read a frame late, and seldom.
+//! Reads depth without the compositor: a small view draws it as colour. Reading that back stalls, so it is
+//! done a frame late, and seldom.
 
-use std::time::{Duration, Instant};
-
-use diorama_core::blur::View;
-use diorama_core::blur::autofocus::{PATCH_SIDE, PATCH_SPACING};
+use diorama_core::blur::autofocus::grid::{Aim, Reading, SIDE};
 use glam::Vec2;
-use godot::classes::Environment;
 use godot::classes::image::Format;
 use godot::classes::rendering_server::ViewportUpdateMode;
+use godot::classes::{Engine, Environment};
 use godot::prelude::*;
 
 use super::probe::Probe;
@@ -16,9 +13,12 @@ use crate::blur::raster::fullscreen::Fullscreen;
 use crate::blur::raster::side_view::SideView;
 use crate::blur::stage::Stage;
 use crate::runtime::convert::vector3;
-use crate::runtime::server::{OwnedRid, Renderer, Sent, in_editor, renderer, server};
+use crate::runtime::server::{CompositorRid, OwnedRid, Renderer, in_editor, renderer, server};
 
-const INTERVAL: Duration = Duration::from_millis(100);
+/// The least seconds between readings, and between urgent ones. Each is just under a number of frames at 60 Hz.
+const INTERVALS: [f64; 2] = [0.095, 0.03];
+/// Each sample is a block of 2x2 pixels.
+const PIXELS: usize = SIDE * 2;
 /// The base-2 logarithms of the nearest depth that is told apart, and of the range: 1 mm to 4,000 km.
 const LOG_DEPTHS: Vector2 = Vector2::new(-10.0, 32.0);
 /// Code 0 is the sky, and 18 bits hold the rest.
@@ -30,10 +30,10 @@ pub struct ViewportProbe {
     /// No tonemapping, fog or sky.
     _environment: Gd<Environment>,
     /// Keep the world's exposure, blur and effects away.
-    _blanks: [OwnedRid; 2],
-    asked: Option<Instant>,
-    is_unread: bool,
-    aim: Sent<(View, Vec2)>,
+    _blanks: (OwnedRid, CompositorRid),
+    /// When it last asked: by the aim's clock, and in frames drawn.
+    asked: Option<(f64, i64)>,
+    unread: Option<Aim>,
 }
 
 impl Default for ViewportProbe {
@@ -42,34 +42,31 @@ impl Default for ViewportProbe {
             (SideView::default(), Fullscreen::new(127, 0), Environment::new_gd());
         server().camera_set_environment(*side.camera, environment.get_rid());
         server().viewport_set_positional_shadow_atlas_size(*side.viewport, 0);
-        let blanks = [server().camera_attributes_create(), server().compositor_create()].map(OwnedRid);
-        server().camera_set_camera_attributes(*side.camera, *blanks[0]);
-        server().camera_set_compositor(*side.camera, *blanks[1]);
+        let blanks =
+            (OwnedRid(server().camera_attributes_create()), CompositorRid(server().compositor_create()));
+        server().camera_set_camera_attributes(*side.camera, *blanks.0);
+        server().camera_set_compositor(*side.camera, blanks.1.0);
         // The other renderers would encode the colours, and Mobile keep too few bits of them.
         server().viewport_set_use_hdr_2d(*side.viewport, renderer() != Renderer::Compatibility);
         encoder.set("log_depths", LOG_DEPTHS);
-        Self {
-            encoder,
-            side,
-            _environment: environment,
-            _blanks: blanks,
-            asked: None,
-            is_unread: false,
-            aim: Sent::default(),
-        }
+        Self { encoder, side, _environment: environment, _blanks: blanks, asked: None, unread: None }
     }
 }
 
 impl Probe for ViewportProbe {
-    fn ask(&mut self, stage: &Stage, view: &View, at: Vec2) {
-        // Asking makes the editor redraw, so there it waits for the camera to move.
-        if self.asked.is_some_and(|asked| asked.elapsed() < INTERVAL)
-            || (in_editor() && self.aim.update((*view, at)).is_none())
-        {
+    fn ask(&mut self, stage: &Stage, aim: &Aim) {
+        let (view, at, frames) = (&aim.view, aim.center, i64::from(Engine::singleton().get_frames_drawn()));
+        // Asking makes the editor draw a frame, so there it waits until something else has too.
+        let is_due = |(time, frame): (f64, i64)| {
+            aim.time - time >= INTERVALS[usize::from(aim.is_urgent)]
+                && (!in_editor() || aim.is_whole || frames > frame + 1)
+        };
+        // One that was never drawn is asked again, since its aim has gone stale.
+        if !(self.asked.is_none_or(is_due) || self.unread.is_some()) {
             return;
         }
-        (self.asked, self.is_unread) = (Some(Instant::now()), true);
-        self.side.follow(stage, view, stage.viewport.get_viewport_rid(), Vector2i::splat(PATCH_SIDE as i32));
+        (self.asked, self.unread) = (Some((aim.time, frames)), Some(*aim));
+        self.side.follow(stage, view, stage.viewport.get_viewport_rid(), Vector2i::splat(PIXELS as i32));
         self.encoder.show(
             stage.world.get_scenario(),
             ("autofocus/depth_grid.gdshader", &[]),
@@ -78,7 +75,7 @@ impl Probe for ViewportProbe {
 
         let (near, far) = (view.near, stage.camera.get_far());
         let center = view.unproject(at, near);
-        let size = center.distance(view.unproject(at + Vec2::Y * PATCH_SPACING * PATCH_SIDE as f32, near));
+        let size = center.distance(view.unproject(at + Vec2::Y * aim.spacing * SIDE as f32, near));
         let mut server = server();
         if view.is_orthographic() {
             let mut shifted = stage.camera.get_camera_transform();
@@ -91,22 +88,24 @@ impl Probe for ViewportProbe {
         server.viewport_set_update_mode(*self.side.viewport, ViewportUpdateMode::ONCE);
     }
 
-    fn take(&mut self) -> Option<Vec<f32>> {
-        let drawn = self.is_unread
-            && server().viewport_get_update_mode(*self.side.viewport) == ViewportUpdateMode::DISABLED;
-        let mut image = drawn.then(|| server().texture_2d_get(self.side.texture())).flatten()?;
-        self.is_unread = false;
-        image.convert(Format::RGB8);
+    fn take(&mut self) -> Option<Reading> {
+        let is_drawn = |_: &mut Aim| {
+            server().viewport_get_update_mode(*self.side.viewport) == ViewportUpdateMode::DISABLED
+        };
+        let aim = self.unread.take_if(is_drawn)?;
+        let mut image = server().texture_2d_get(self.side.texture())?;
+        image.convert(Format::RGBA8);
         let bytes = image.get_data();
-        let codes = bytes
-            .as_slice()
-            .chunks_exact(3)
-            .map(|pixel| pixel.iter().fold(0_u32, |code, byte| code << 6 | u32::from(byte / 4)));
-        Some(
-            codes
-                .filter(|code| *code > 0)
-                .map(|code| ((code as f32 - 0.5) / CODES * LOG_DEPTHS.y + LOG_DEPTHS.x).exp2())
-                .collect(),
-        )
+        let mut farthest = [0_u32; SIDE * SIDE];
+        for (pixels, y) in bytes.as_slice().as_chunks::<4>().0.chunks_exact(PIXELS).zip(0..PIXELS) {
+            for (x, [red, green, blue, _]) in pixels.iter().enumerate() {
+                let code = u32::from(red / 4) << 12 | u32::from(green / 4) << 6 | u32::from(blue / 4);
+                let block = &mut farthest[y / 2 * SIDE + x / 2];
+                // The sky wraps round to be the farthest.
+                *block = code.wrapping_sub(1).max(*block);
+            }
+        }
+        let depth = |step: u32| ((step as f32 + 0.5) / CODES * LOG_DEPTHS.y + LOG_DEPTHS.x).exp2();
+        Some(Reading { aim, depths: farthest.into_iter().map(depth).collect() })
     }
 }

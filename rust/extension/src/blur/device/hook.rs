@@ -11,7 +11,7 @@ use godot::prelude::*;
 use super::refusal::Refusal;
 use crate::runtime::monitors;
 use crate::runtime::server::{
-    OwnedRid, Renderer, Sent, lock, on_render_thread, renderer, server, shared_callable,
+    CompositorRid, Renderer, Sent, lock, on_render_thread, renderer, server, shared_callable,
 };
 
 /// The frame that the engine is drawing.
@@ -48,14 +48,14 @@ pub trait RenderWork: Default + Send + 'static {
 }
 
 pub struct Hook<T: RenderWork> {
-    effect: OwnedRid,
+    effect: CompositorRid,
     work: Arc<Mutex<T>>,
     before_transparents: Sent<bool>,
 }
 
 impl<T: RenderWork> Default for Hook<T> {
     fn default() -> Self {
-        let effect = OwnedRid(server().compositor_effect_create());
+        let effect = CompositorRid(server().compositor_effect_create());
         Self { effect, work: Arc::default(), before_transparents: Sent::default() }
     }
 }
@@ -67,7 +67,7 @@ impl<T: RenderWork> Hook<T> {
 
     /// Any call to the server tells the editor to draw again.
     pub fn redraw(&self) {
-        server().compositor_effect_set_enabled(*self.effect, true);
+        server().compositor_effect_set_enabled(self.effect.0, true);
     }
 
     /// The effect, set to run before transparent things are drawn, or after.
@@ -82,16 +82,16 @@ impl<T: RenderWork> Hook<T> {
             } else {
                 CompositorEffectCallbackType::POST_TRANSPARENT
             };
-            server.compositor_effect_set_callback(*self.effect, moment, &render);
+            server.compositor_effect_set_callback(self.effect.0, moment, &render);
             let needs_resolving = before_transparents && renderer() == Renderer::ForwardPlus;
             for flag in
                 [CompositorEffectFlags::ACCESS_RESOLVED_COLOR, CompositorEffectFlags::ACCESS_RESOLVED_DEPTH]
             {
-                server.compositor_effect_set_flag(*self.effect, flag, needs_resolving);
+                server.compositor_effect_set_flag(self.effect.0, flag, needs_resolving);
             }
             self.redraw();
         }
-        *self.effect
+        self.effect.0
     }
 }
 

@@ -1,6 +1,5 @@
 //! What a method is given, and what it does.
 
-use diorama_core::blur::bokeh::Bokeh;
 use diorama_core::blur::optics::Optics;
 use diorama_core::blur::{BlurQuality, DebugView};
 
@@ -11,7 +10,6 @@ use crate::blur::stage::Stage;
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shot {
     pub optics: Optics,
-    pub bokeh: Bokeh,
     pub quality: BlurQuality,
     pub blurs_transparents: bool,
     pub debug_view: DebugView,

@@ -56,7 +56,7 @@ impl Method for Quad {
             self.blur.set("field", vector4_array(bytemuck::cast_slice(&[*field])));
         }
         if let Some((bokeh, quality, debug_view)) =
-            self.style.update((shot.bokeh, shot.quality, shot.debug_view))
+            self.style.update((shot.optics.bokeh, shot.quality, shot.debug_view))
         {
             self.blur.set("aperture", vector4_array(&[bokeh.frame(), bokeh.shape()]));
             self.blur.set("most_taps", most_taps(*quality));

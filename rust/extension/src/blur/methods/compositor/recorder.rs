@@ -56,7 +56,7 @@ impl RenderWork for Recorder {
             let prepared = &mut self.prepared[at];
             let mut params = Params::new(
                 shot.optics.field,
-                &shot.bokeh,
+                &shot.optics.bokeh,
                 shot.quality,
                 shot.debug_view,
                 projection,
