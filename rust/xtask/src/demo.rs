@@ -1,4 +1,4 @@
-//! `cargo xtask demo`, and the README's pictures of it.
+//! `cargo xtask demo`, and the pictures of the README and the manual.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -72,8 +72,21 @@ pub fn capture(project: &Project, what: &str, resolution: &str, folder: &Path) -
     Ok(folder.to_owned())
 }
 
-pub fn draw_readme_pictures() -> Result<()> {
+pub fn draw_pictures() -> Result<()> {
     let (project, docs) = (project()?, shell()?.create_dir(root().join("docs/images"))?);
+    let mut command = project.command(Screen::Virtual);
+    command.args([
+        "--resolution",
+        "64x64",
+        "--fixed-fps",
+        "12",
+        "--script",
+        "res://demo/manual_pictures.gd",
+        "--",
+    ]);
+    command.arg(shell()?.create_dir(docs.join("examples"))?);
+    project.finish(command, Screen::Virtual, Duration::from_secs(900))?.clean()?;
+
     let stills = capture(&project, "stills", "1280x720", &target("demo"))?;
     let (mut picture, after) = (
         image::open(stills.join("town_unblurred.png"))?.into_rgb8(),

@@ -49,7 +49,7 @@ enum Task {
     },
     /// Binds the library to the classes and methods in rust/extension/api/used.txt.
     Api,
-    /// Draws the README's pictures again.
+    /// Draws the pictures of the README and the manual again.
     Pictures,
 }
 
@@ -66,6 +66,6 @@ fn main() -> Result<()> {
         }
         Task::Libraries { platform } => addon::build_to_ship(Platform::named(&platform)?).map(drop),
         Task::Api => api::write(),
-        Task::Pictures => demo::draw_readme_pictures(),
+        Task::Pictures => demo::draw_pictures(),
     }
 }
