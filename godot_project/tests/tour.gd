@@ -32,7 +32,9 @@ func test_blur_far_from_the_origin_while_paused(method):
 			8.1,
 			0.1
 		)
-	view.transparent_bg = true
+	# Compatibility keeps the old format for its multisampled buffer until MSAA is set again.
+	view.msaa_3d = Viewport.MSAA_DISABLED
+	Props.make(view, {transparent_bg = true, msaa_3d = Viewport.MSAA_4X})
 	await frames(2)
 	check_radius("transparent", await shoot(), Vector2i(96, 40), striped.position)
 	get_tree().paused = false
