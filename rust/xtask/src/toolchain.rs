@@ -150,7 +150,9 @@ impl Toolchain {
             self.arguments.push(format!("-Zbuild-std=std,panic_{}", if is_web { "abort" } else { "unwind" }));
             self.variables.push(("RUSTC_BOOTSTRAP", "1".into()));
             // Build scripts watch that variable, so builds with and without it would undo each other.
-            self.folder = "std-from-source";
+            // So would the web's two, which share a target.
+            let lacks_threads = platform.linker == Linker::Emscripten { threads: false };
+            self.folder = if lacks_threads { "web-no-threads" } else { "std-from-source" };
         }
         Ok(())
     }
