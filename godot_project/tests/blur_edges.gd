@@ -207,7 +207,9 @@ func test_labels_at_the_focus_stay_readable(method):
 		{texture = Props.checker_texture(), pixel_size = 0.2, position = Vector3(4, 0, -10)}
 	)
 	var areas = [Rect2i(55, 70, 100, 40), Rect2i(205, 60, 65, 60)]
-	if skips_unless(ThemeDB.fallback_font.has_char(ord("S")), "this engine has no font for the label"):
+	if skips_unless(
+		ThemeDB.fallback_font.has_char(ord("S")), "this engine has no font for the label"
+	):
 		areas.pop_front()
 	for text in ["Shop", "Inn"]:
 		label.text = text

@@ -21,7 +21,9 @@ func test_the_next_method_takes_over_with_one_warning():
 	other.effect_enabled = true
 	var refused = await shoot()
 	if not "depth grid" in OS.get_environment("DIORAMA_FAULT"):
-		holds("the refused frame is a plain one", refused.image.get_data() == plain.image.get_data())
+		holds(
+			"the refused frame is a plain one", refused.image.get_data() == plain.image.get_data()
+		)
 	near("the next frame's radius", (await shoot()).radius_at(EDGE), 9, 1)
 	await let_autofocus_look()
 	for each in [camera, other]:
