@@ -62,30 +62,24 @@ pub fn serve(templates: Option<&Path>, port: u16) -> Result<()> {
 
 /// Has the demo save its `stills` or its `film` in `folder`.
 pub fn capture(project: &Project, what: &str, resolution: &str, folder: &Path) -> Result<PathBuf> {
-    let shell = shell()?;
-    shell.remove_path(folder)?;
-    let mut command = project.command(Screen::Virtual);
-    command
-        .args(["--resolution", resolution, "--fixed-fps", &(1000 / FRAME_MS).to_string(), "--", what])
-        .arg(shell.create_dir(folder)?);
-    project.finish(command, Screen::Virtual, Duration::from_secs(900))?.clean()?;
+    shell()?.remove_path(folder)?;
+    draw_into(project, &["--resolution", resolution, "--", what], folder)?;
     Ok(folder.to_owned())
 }
 
-pub fn draw_pictures() -> Result<()> {
-    let (project, docs) = (project()?, shell()?.create_dir(root().join("docs/images"))?);
+fn draw_into(project: &Project, arguments: &[&str], folder: &Path) -> Result<()> {
     let mut command = project.command(Screen::Virtual);
-    command.args([
-        "--resolution",
-        "64x64",
-        "--fixed-fps",
-        "12",
-        "--script",
-        "res://demo/manual_pictures.gd",
-        "--",
-    ]);
-    command.arg(shell()?.create_dir(docs.join("examples"))?);
-    project.finish(command, Screen::Virtual, Duration::from_secs(900))?.clean()?;
+    command
+        .args(["--fixed-fps", &(1000 / FRAME_MS).to_string()])
+        .args(arguments)
+        .arg(shell()?.create_dir(folder)?);
+    project.finish(command, Screen::Virtual, Duration::from_secs(900))?.clean().map(drop)
+}
+
+pub fn draw_pictures() -> Result<()> {
+    let (project, docs) = (project()?, root().join("docs/images"));
+    let examples = ["--resolution", "64x64", "--script", "res://demo/manual_pictures.gd", "--"];
+    draw_into(&project, &examples, &docs.join("examples"))?;
 
     let stills = capture(&project, "stills", "1280x720", &target("demo"))?;
     let (mut picture, after) = (

@@ -109,7 +109,7 @@ impl BlurField {
         let (dividend, divisor) = match settings.model {
             BlurModel::Band => (normal.extend(-reach), Vec4::W),
             BlurModel::Lens => lens_forms(settings, normal, reach, view),
-            BlurModel::Screen => strip_forms(&settings.strip, view.projection),
+            BlurModel::Screen => strip_forms(&settings.strip, view),
         };
         let ramp = |side: SideSettings, claims_sky: bool| {
             let (range, transition) = match settings.model {
@@ -197,9 +197,9 @@ fn lens_forms(settings: &BlurSettings, normal: Vec3, reach: f32, view: &View) ->
 }
 
 /// Above the strip is the far side.
-fn strip_forms(strip: &StripSettings, projection: Mat4) -> (Vec4, Vec4) {
-    let aspect = projection.y_axis.y / projection.x_axis.x;
-    let right = projection.row(0) * aspect / 2.0;
+fn strip_forms(strip: &StripSettings, view: &View) -> (Vec4, Vec4) {
+    let projection = view.projection;
+    let right = projection.row(0) * view.aspect() / 2.0;
     let above = projection.row(1) / 2.0 + projection.row(3) * (strip.center - 0.5);
     (above * strip.angle.cos() - right * strip.angle.sin(), projection.row(3))
 }

@@ -134,7 +134,8 @@ impl GridParams {
 
 /// Metres ahead for each raw depth, and infinity for the sky.
 pub fn linear_depths(raw: &[u8], projection: Mat4) -> Vec<f32> {
-    let (z, w) = (projection.inverse().row(2), projection.inverse().row(3));
+    let to_view = projection.inverse();
+    let (z, w) = (to_view.row(2), to_view.row(3));
     let ahead =
         |depth: f32| if depth > 0.0 { -(z.z * depth + z.w) / (w.z * depth + w.w) } else { f32::INFINITY };
     raw.as_chunks().0.iter().map(|bytes| ahead(f32::from_ne_bytes(*bytes))).collect()

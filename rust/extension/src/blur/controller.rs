@@ -47,7 +47,7 @@ pub struct Controller {
     warned: Vec<&'static str>,
     /// What the editor last heard of.
     pub inspector: Sent<(Choices, Vec<&'static str>)>,
-    pub gizmo: Sent<(Option<InstanceId>, Optics, Choices, bool)>,
+    pub gizmo: Sent<(InstanceId, Optics, Choices, bool)>,
 }
 
 /// All that it holds in the server.
@@ -143,7 +143,8 @@ impl Controller {
     fn draw(&mut self, stage: &Stage, settings: &Settings, optics: Optics) -> bool {
         let reads_depth = self.has_probe(settings) && settings.focus.is_automatic();
         let Some(Picture { method, probe, overrides }) = &mut self.picture else { return false };
-        for warning in warnings::in_game(stage.camera, settings).filter(|_| !in_editor()) {
+        for warning in (!in_editor()).then(|| warnings::in_game(stage.camera, settings)).into_iter().flatten()
+        {
             if !self.warned.contains(&warning) {
                 godot_warn!("Diorama: {}: {warning}", stage.camera.get_path());
                 self.warned.push(warning);

@@ -79,22 +79,17 @@ fn follow() {
         [ENABLED, QUALITY_LIMIT].map(|name| ProjectSettings::singleton().get_setting_with_override(name));
     let before =
         services::with(|followed: &mut Followed| std::mem::replace(&mut followed.values, now.clone()));
-    if now[0] != before[0] {
-        match now[0].try_to_relaxed() {
-            Ok(allowed) => set_blur_allowed(allowed),
-            Err(_) => godot_error!(
-                "Diorama: {ENABLED} cannot be {}, so it is passed over. Make it true or false.",
-                now[0]
-            ),
+    let changed = |at: usize| (now[at] != before[at]).then_some(&now[at]);
+    take(changed(0), ENABLED, "true or false", set_blur_allowed);
+    take(changed(1), QUALITY_LIMIT, "0, 1 or 2", set_quality_limit);
+}
+
+fn take<T: FromGodot>(value: Option<&Variant>, name: &str, allowed: &str, set: fn(T)) {
+    match value.map(|value| value.try_to_relaxed().map_err(|_| value)) {
+        Some(Ok(value)) => set(value),
+        Some(Err(value)) => {
+            godot_error!("Diorama: {name} cannot be {value}, so it is passed over. Make it {allowed}.")
         }
-    }
-    if now[1] != before[1] {
-        match now[1].try_to_relaxed() {
-            Ok(quality) => set_quality_limit(quality),
-            Err(_) => godot_error!(
-                "Diorama: {QUALITY_LIMIT} cannot be {}, so it is passed over. Make it 0, 1 or 2.",
-                now[1]
-            ),
-        }
+        None => {}
     }
 }

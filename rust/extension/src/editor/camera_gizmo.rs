@@ -20,7 +20,9 @@ gizmo_plugin!(DioramaCameraGizmo, "TiltShiftCamera", Camera3D, edited, PROPERTIE
 fn blur_of(camera: InstanceId) -> Option<AnyBlurNode> {
     let acts =
         |pair: &pairing::Pair| !pair.yields && pair.camera.as_ref().map(Gd::instance_id) == Some(camera);
-    pairing::all().into_iter().find(acts).map(|pair| pair.node)
+    let nodes = pairing::nodes();
+    let pairs = pairing::of(nodes.iter().map(|node| (&**node, node.dyn_bind().is_enabled())));
+    pairs.iter().position(acts).map(|at| nodes[at].clone())
 }
 
 pub fn edited(camera: &Gd<Node3D>) -> Option<Gd<Node>> {

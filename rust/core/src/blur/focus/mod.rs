@@ -1,5 +1,6 @@
 //! Where the focus is in each frame, and how sure it is.
 
+mod doubt;
 mod easing;
 pub mod goal;
 mod motion;
@@ -8,26 +9,21 @@ pub mod spread;
 #[cfg(test)]
 mod tests;
 
-use glam::{FloatExt, Vec3};
+use glam::Vec3;
 
+use self::doubt::Doubt;
 use self::easing::Easing;
 pub use self::easing::Pull;
 use self::goal::{FocusSettings, Goal, Subject};
 use self::motion::Motion;
 use self::settling::Settling;
-use self::spread::{Held, Spread};
+use self::spread::Spread;
 use super::View;
 use super::autofocus::grid::{Aim, Reading};
 use super::autofocus::{Autofocus, Travel, Verdict};
 
 /// Seconds for the blur to come in once the focus is known, or to go once there is nothing to focus on.
 const FADE_TIME: f32 = 0.2;
-/// The share of the full blur that whatever autofocus may be looking at can have.
-const DOUBT_TOLERANCE: f32 = 0.15;
-/// The most seconds for the band to close by 63%, once a doubt has passed.
-const DOUBT_RELEASE: f32 = 0.15;
-/// For this many seconds after the camera has moved, a new subject is of its own making.
-const AFTER_MOVING: f32 = 0.3;
 
 /// What a frame brings, besides the settings.
 #[derive(Clone, Copy)]
@@ -68,10 +64,9 @@ pub struct Focus {
     autofocus: Autofocus,
     /// Autofocus's goal in view space. It lasts while no reading has replaced it.
     seen: Option<Vec3>,
-    /// The logarithms of the least and greatest depths that the band holds, over that goal's.
-    doubt: [f32; 2],
-    /// In this frame, and in the one before.
-    snaps: [bool; 2],
+    doubt: Doubt,
+    is_told_to_snap: bool,
+    was_told_to_snap: bool,
     time: f64,
     frame_time: f32,
 }
@@ -79,13 +74,13 @@ pub struct Focus {
 impl Focus {
     /// Makes the next step land on its goal.
     pub fn snap(&mut self) {
-        self.snaps[0] = true;
+        self.is_told_to_snap = true;
         self.easing.snap();
     }
 
     /// The next step is from another camera. A pull goes on.
     pub fn cut(&mut self) {
-        self.snaps = [true, false];
+        (self.is_told_to_snap, self.was_told_to_snap) = (true, false);
     }
 
     /// Makes the next arrival count, however short the way.
@@ -138,7 +133,7 @@ impl Focus {
             }
         }
         // With no blur on show, there is nothing to ease.
-        let snaps = is_cut || self.snaps == [true; 2] || (is_automatic && strength_before == 0.0);
+        let snaps = is_cut || self.is_told_to_snap || (is_automatic && strength_before == 0.0);
         if snaps && !self.easing.is_pulling() {
             self.easing.snap();
         }
@@ -153,36 +148,45 @@ impl Focus {
         let subject_before = last.as_ref().map(|(_, subject, _)| *subject);
         if is_automatic {
             if let Some(before) = seen_before.filter(|_| subject_before != Some(goal.subject)) {
-                self.doubt = self.doubt.map(|bound| bound + (before.z / goal.point.z).ln());
+                self.doubt.rebase(before.z, goal.point.z);
             }
             let before = last.as_ref().map_or(view, |(view, ..)| view);
-            self.follow_doubt(before, moment, if snaps { 0.0 } else { smoothing });
+            let wanted = self.autofocus.doubt(&Travel { view, before, seconds: self.frame_time });
+            self.doubt.follow(
+                wanted,
+                self.motion.rest,
+                if snaps { 0.0 } else { smoothing },
+                moment.real_delta,
+            );
             spread.held.retain(|(_, held)| held.tolerance == 0.0);
             if settings.keeps_targets_sharp {
-                spread.held.extend(self.doubtful_points(goal_point, point, view));
+                spread.held.extend(self.doubt.points(goal_point, point, view));
             }
         } else {
             let ahead = view.point_to_view(point);
-            (self.seen, self.doubt) = (Some(ahead.with_z(ahead.z.min(-view.near))), [0.0; 2]);
+            (self.seen, self.doubt) = (Some(ahead.with_z(ahead.z.min(-view.near))), Doubt::default());
         }
 
-        let is_new = |before| {
-            before != goal.subject && !matches!((before, goal.subject), (Subject::Seen(_), Subject::Seen(_)))
-        };
-        self.settling.is_sent |= subject_before.is_some_and(is_new);
-        let is_waiting = self.easing.is_pulling()
-            || (is_automatic && moment.has_probe && self.autofocus.verdict == Verdict::Pending);
-        let scale = goal_point.distance(view.position()).max(view.near);
-        let has_settled = !is_waiting
-            && self.settling.step(goal.point, self.easing.gap().length(), scale, moment.real_delta);
-
+        let has_settled = self.settle(subject_before, &goal, moment);
         let strength = self.strength(strength_before, is_automatic, moment);
         let focused = Focused { goal: goal_point, point, spread, strength, has_settled };
         self.last = Some((*view, goal.subject, focused.clone()));
-        if moment.real_delta > 0.0 || self.snaps[0] {
-            self.snaps = [false, self.snaps[0]];
+        if moment.real_delta > 0.0 || self.is_told_to_snap {
+            self.was_told_to_snap = std::mem::take(&mut self.is_told_to_snap);
         }
         focused
+    }
+
+    /// True when the focus has just come to rest.
+    fn settle(&mut self, before: Option<Subject>, goal: &Goal, moment: &Moment) -> bool {
+        let is_seen = |subject| matches!(subject, Subject::Seen(_));
+        let is_new = |before| before != goal.subject && !(is_seen(before) && is_seen(goal.subject));
+        self.settling.is_sent |= before.is_some_and(is_new);
+        let is_waiting = self.easing.is_pulling()
+            || (is_seen(goal.subject) && moment.has_probe && self.autofocus.verdict == Verdict::Pending);
+        let view = &moment.view;
+        let scale = goal.to_world(goal.point, view).distance(view.position()).max(view.near);
+        !is_waiting && self.settling.step(goal.point, self.easing.gap().length(), scale, moment.real_delta)
     }
 
     fn is_cut(&mut self, last: Option<(&View, Vec3)>, moment: &Moment) -> bool {
@@ -190,7 +194,7 @@ impl Focus {
         let depth = point.distance(before.position()).max(before.near);
         let has_jumped = self.motion.step(before, &moment.view, depth, self.frame_time);
         // A script that snaps in every frame wants no smoothing, not an endless cut.
-        (has_jumped && !moment.is_instant) || self.snaps == [true, false]
+        (has_jumped && !moment.is_instant) || (self.is_told_to_snap && !self.was_told_to_snap)
     }
 
     fn automatic_goal(&mut self, settings: &FocusSettings, moment: &Moment) -> Goal {
@@ -202,29 +206,6 @@ impl Focus {
         // Until something is found, the goal is the settings' own, and follows them.
         self.seen = (found.is_some() || self.seen.is_some()).then_some(point);
         Goal { subject: Subject::Seen(self.autofocus.subject_number), point, assigned: Vec3::ZERO }
-    }
-
-    /// The band opens at once for what the camera's motion brings, and quickly for what comes by itself.
-    fn follow_doubt(&mut self, before: &View, moment: &Moment, smoothing: f32) {
-        let wanted = self.autofocus.doubt(&Travel { view: &moment.view, before, seconds: self.frame_time });
-        let opening = if self.motion.rest < AFTER_MOVING { 0.0 } else { smoothing / 4.0 };
-        for ((bound, wanted), outward) in self.doubt.iter_mut().zip(wanted).zip([-1.0, 1.0]) {
-            let time = if (wanted - *bound) * outward > 0.0 { opening } else { smoothing.min(DOUBT_RELEASE) };
-            *bound = if time > 0.0 { wanted.lerp(*bound, (-moment.real_delta / time).exp()) } else { wanted };
-        }
-    }
-
-    /// They lie on the line of sight to `goal`. No target has their numbers.
-    fn doubtful_points(&self, goal: Vec3, focus: Vec3, view: &View) -> [(u64, Held); 2] {
-        let sight = if view.is_orthographic() {
-            view.forward() * view.depth_of(goal)
-        } else {
-            goal - view.position()
-        };
-        [0, 1].map(|side| {
-            let offset = goal - focus + sight * self.doubt[side].exp_m1();
-            (side as u64, Held { offset, tolerance: DOUBT_TOLERANCE })
-        })
     }
 
     fn strength(&self, before: f32, is_automatic: bool, moment: &Moment) -> f32 {

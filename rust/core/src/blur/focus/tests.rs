@@ -46,7 +46,7 @@ struct Rig {
     signals: usize,
 }
 
-const PROBES: [[usize; 3]; 2] = [[3, 2, 2], [1, 2, 6]];
+const PROBES: [[usize; 3]; 2] = [[3, 2, 5], [1, 2, 6]];
 
 impl Rig {
     fn new(mode: FocusMode) -> Self {

@@ -16,6 +16,10 @@ use crate::blur::device::refusal::Refusal;
 use crate::blur::stage::Stage;
 use crate::runtime::convert::mat4;
 
+/// The least seconds between readings that are not urgent: just under 5 frames at 60 Hz. Working through one costs
+/// the main thread as much as the rest of a frame's update.
+const INTERVAL: f64 = 0.08;
+
 #[derive(Default)]
 pub struct ComputeProbe(Hook<Reader>);
 
@@ -39,6 +43,8 @@ struct Reader {
     /// The read that is under way, and the projection that drew its depths.
     pending: Option<(Aim, Mat4)>,
     reading: Option<Reading>,
+    /// By the aims' clock.
+    next_due: f64,
     resources: Option<Resources>,
 }
 
@@ -63,7 +69,9 @@ impl RenderWork for Reader {
                 |(aim, projection)| Reading { aim, depths: linear_depths(bytes.as_slice(), projection) };
             self.reading = self.pending.take().map(read);
         }
-        if let Some(aim) = self.asked.take().filter(|_| self.pending.is_none()) {
+        let is_due = |aim: &Aim| self.pending.is_none() && (aim.is_urgent || aim.time >= self.next_due);
+        if let Some(aim) = self.asked.take().filter(is_due) {
+            self.next_due = aim.time + INTERVAL;
             let pass = resources.pass(device, drawing)?;
             dispatch(device, &[(pass, UVec2::splat(GRID_GROUPS))], &GridParams::new(&aim, drawing.size));
             let deliver = Callable::from_variant_method(&resources.inbox.to_variant(), "append");

@@ -158,12 +158,6 @@ macro_rules! node_functions {
                 switches::is_blur_allowed()
             }
 
-            /// The same as [method is_blur_allowed].
-            #[func]
-            fn get_blur_allowed() -> bool {
-                switches::is_blur_allowed()
-            }
-
             /// Holds every camera's [member blur_quality] to at most [param quality]. It starts as the project
             /// setting [code]diorama/blur/quality_limit[/code].
             #[func]
