@@ -81,9 +81,4 @@ func test_cameras():
 
 func test_foliage():
 	view.size = Vector2i(40, 30)
-	# These keep the shaders compiled, which would otherwise take most of the time.
-	for style in 2:
-		plant([Vector3.ZERO], {fade_style = style}, _mesh)
-	plant([Vector3.ZERO], {zone_mask = 2}, _mesh)
-	add(FoliageFadeZone.new(), {zone_layers = 2})
 	await _soak(_foliage_round)

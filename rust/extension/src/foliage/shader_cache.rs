@@ -1,7 +1,6 @@
 //! Compiles each rewritten shader once, for all the materials and nodes that share its code.
 
-use std::collections::HashMap;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use diorama_core::rewrite::{self, Effects};
 use godot::classes::Shader;
@@ -9,6 +8,7 @@ use godot::prelude::*;
 
 use super::uniforms::UniformNames;
 use crate::materials::parameters;
+use crate::materials::shader_shelf::ShaderShelf;
 use crate::runtime::services;
 
 pub struct FadeShader {
@@ -18,15 +18,14 @@ pub struct FadeShader {
     pub theirs: Vec<StringName>,
 }
 
-#[derive(Default)]
-struct Shaders(HashMap<(String, Effects), Weak<FadeShader>>);
-
 /// The error says why `code` cannot fade, and what to do about it.
 pub fn with_fade(code: &str, effects: Effects) -> Result<Rc<FadeShader>, String> {
-    let key = (code.to_owned(), effects);
-    if let Some(known) = services::with(|Shaders(shaders)| shaders.get(&key)?.upgrade()) {
-        return Ok(known);
-    }
+    services::with(|shelf: &mut ShaderShelf<_, _>| {
+        shelf.get((code.to_owned(), effects), || compile(code, effects))
+    })
+}
+
+fn compile(code: &str, effects: Effects) -> Result<FadeShader, String> {
     let rewritten = rewrite::add_fade(code, effects).map_err(|refusal| refusal.to_string())?;
     let mut shader = Shader::new_gd();
     shader.set_code(&rewritten.code);
@@ -37,10 +36,5 @@ pub fn with_fade(code: &str, effects: Effects) -> Result<Rc<FadeShader>, String>
         return Err("its shader does not compile with the fade added. Mend the error above; the fade needs one free varying".into());
     }
     theirs.retain(|name| !ours.contains(name));
-    let shader = Rc::new(FadeShader { shader, ours, theirs });
-    services::with(|Shaders(shaders)| {
-        shaders.retain(|_, shader| shader.strong_count() > 0);
-        shaders.insert(key, Rc::downgrade(&shader));
-    });
-    Ok(shader)
+    Ok(FadeShader { shader, ours, theirs })
 }
