@@ -2,7 +2,13 @@
 extends Node
 ## The command line gives a suite, a folder for pictures, and part of the names of the cases to run.
 ## Runs each such `test_` function on a fresh instance.
-## One that takes an argument runs once for each blur method that the renderer has.
+## One that takes an argument runs once for each blur method that the renderer has, and if that is named
+## `twin_method`, for each that blurs transparent things.
+
+const METHODS = {
+	"quad": TiltShiftCamera.BLUR_METHOD_QUAD,
+	"compositor": TiltShiftCamera.BLUR_METHOD_COMPOSITOR,
+}
 
 
 func _ready():
@@ -10,20 +16,25 @@ func _ready():
 		return
 	var script = load("res://tests/%s.gd" % OS.get_cmdline_user_args()[0])
 	var only = OS.get_cmdline_user_args()[2]
-	var methods = {"quad": TiltShiftCamera.BLUR_METHOD_QUAD}
-	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
-		methods["compositor"] = TiltShiftCamera.BLUR_METHOD_COMPOSITOR
 	for function in script.get_script_method_list() if script and script.can_instantiate() else []:
 		if function.name.begins_with("test_") and only in function.name:
-			for method in methods if function.args else [""]:
+			for method in _methods_for(function):
 				await get_tree().process_frame
 				var suite = script.new()
 				suite.name = (function.name.trim_prefix("test_") + " " + method).strip_edges()
 				print("@ ", JSON.stringify({"Case": suite.name}))
 				add_child(suite)
-				await suite.callv(function.name, [methods[method]] if method else [])
+				await suite.callv(function.name, [METHODS[method]] if method else [])
 				suite.queue_free()
 				await suite.tree_exited
 	await get_tree().process_frame
 	print('@ "Done"' if script and script.can_instantiate() else "The suite did not load.")
 	get_tree().quit()
+
+
+func _methods_for(function):
+	if not function.args:
+		return [""]
+	var on_gl = RenderingServer.get_current_rendering_method() == "gl_compatibility"
+	var best = [] if on_gl else ["compositor"]
+	return best if function.args[0].name == "twin_method" else ["quad"] + best

@@ -10,7 +10,7 @@ void composite(ivec2 pixel, vec4 foreground) {
 		return;
 	}
 	vec4 overlay = overlay_at(pixel, foreground);
-	if (overlay.a <= 0.0) {
+	if (is_nothing(overlay)) {
 		return;
 	}
 	if (overlay.a == 1.0 && !params.keeps_alpha) {

@@ -1,20 +1,12 @@
 // The composite, blended by a triangle, for colour buffers that compute cannot write.
 
-#ifdef VERTEX_STAGE
-
-void main() {
-	gl_Position = vec4(float(gl_VertexIndex & 1) * 4.0 - 1.0, float(gl_VertexIndex >> 1) * 4.0 - 1.0, 0.0, 1.0);
-}
-
-#else
-
 #include "compositor/composite.glslinc"
 
 layout(location = 0) out vec4 blended;
 
 void main() {
 	blended = overlay_at(ivec2(gl_FragCoord.xy), foreground_at(ivec2(gl_FragCoord.xy)));
-	if (blended.a <= 0.0) {
+	if (is_nothing(blended)) {
 		discard;
 	}
 	// Some drivers round down into Mobile's 10 bits, which would darken flat colours by a step.
@@ -24,5 +16,3 @@ void main() {
 	blended.a = blended.r;
 #endif
 }
-
-#endif

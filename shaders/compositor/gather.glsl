@@ -64,6 +64,7 @@ uint find_buckets() {
 			// A neighbour's finest buckets count only along the edges that face this tile.
 			uint reaching = gap == 0.0 ? 15u : 0u;
 			reaching &= (away.x == 0 ? 15u : words.y >> (away.x > 0 ? 0 : 4)) & (away.y == 0 ? 15u : words.y >> (away.y > 0 ? 8 : 12));
+			reaching |= reaching != 0u ? HAS_VEIL_TEXELS : 0u;
 			[[unroll]] for (int level = 0; level <= SPLAT_LEVELS; level++) {
 				reaching |= gap < level_reach(level) ? level_bits(level) : 0u;
 			}
@@ -82,7 +83,8 @@ Splat fetch_splat(int level, int side, ivec2 square) {
 	splat.coverage = words.y == 0u ? 0.0 : splat.coverage;
 	if (inside != square) {
 		// The edge repeats beyond the picture, but a lamp on it must not.
-		splat.color = min(splat.color, params.blurs_alpha ? 1.0 : params.white);
+		float white = params.blurs_alpha ? 1.0 : params.white;
+		splat.color = min(splat.color, splat.coverage == LEAST_COVERAGE ? white / LEAST_COVERAGE : white);
 	}
 	return splat;
 }
@@ -195,16 +197,29 @@ Texel fetch_texel(ivec2 at) {
 	return unpack_texel(stored[texel_address(clamp(at, ivec2(0), tile_count() * (TILE / 2) - 1))]);
 }
 
+Texel fetch_veil_texel(ivec2 at) {
+	return unpack_veil_texel(stored[veil_texel_address(clamp(at, ivec2(0), tile_count() * (TILE / 2) - 1))]);
+}
+
+bool has_veil_texels(uint buckets) {
+#ifdef VEILS
+	return (buckets & HAS_VEIL_TEXELS) != 0u;
+#else
+	return false;
+#endif
+}
+
 // The share of a texel at `offset` that a fine blur reaching `reach` texels covers.
 float fine_weight(float reach, ivec2 offset) {
 	return length(vec2(offset)) < FINE_REACH ? clamp(reach - length(vec2(offset)), 0.0, 1.0) : 0.0;
 }
 
 // Fine blurs are only a few texels wide, so they are all round.
-void sum_fine(int side, inout vec4 sums[TEXELS]) {
+void sum_fine(int side, const bool of_veils, inout vec4 sums[TEXELS]) {
 	barrier();
 	for (int slot = int(gl_LocalInvocationIndex); slot < STAGED_SIDE * STAGED_SIDE; slot += THREADS) {
-		Texel texel = fetch_texel(tile_corner() / 2 - APRON + ivec2(slot % STAGED_SIDE, slot / STAGED_SIDE));
+		ivec2 at = tile_corner() / 2 - APRON + ivec2(slot % STAGED_SIDE, slot / STAGED_SIDE);
+		Texel texel = of_veils ? fetch_veil_texel(at) : fetch_texel(at);
 		float radius = texel.radius * float(2 * side - 1);
 		staged[slot] = vec4(0.0);
 		if (radius >= FOCUS_LIMIT) {
@@ -217,7 +232,7 @@ void sum_fine(int side, inout vec4 sums[TEXELS]) {
 			}
 			// Rounded first, so that the colour and the weight agree.
 			float weight = unpackHalf2x16(packHalf2x16(vec2(texel.coverage / area))).x;
-			staged[slot] = vec4(texel.color * weight, uintBitsToFloat(packHalf2x16(vec2(weight, reach))));
+			staged[slot] = vec4(texel.color * (of_veils ? 1.0 / area : weight), uintBitsToFloat(packHalf2x16(vec2(weight, reach))));
 		}
 	}
 	barrier();
@@ -268,14 +283,15 @@ vec4 hidden_at(ivec2 texel, bool near_focus) {
 	return vec4(unpremultiplied(guess), 1.0) * hidden;
 }
 
-void finish(ivec2 texel, uint buckets, vec4 near, vec4 far, Texel own, vec4 hidden) {
+void finish(ivec2 texel, uint buckets, vec4 near, vec4 far, Texel own, Texel veil, vec4 hidden) {
 	// The texel itself is the last resort.
 	vec3 background = unpremultiplied(far + hidden * max(1.0 - far.a, 0.0) + vec4(own.color, 1.0) * (own.coverage * 1e-4));
 	vec4 foreground = near;
+	if (abs(veil.radius) < FOCUS_LIMIT) {
+		foreground = over(foreground, vec4(veil.color, veil.coverage) * soft_share(veil.radius));
+	}
 #ifndef FULL_SIZE_FOCUS
-	// A share of the half-size picture stands for a blur of under two pixels.
-	float share = clamp((abs(own.radius) - SHARP_LIMIT) / 1.1, 0.0, 1.0);
-	foreground += vec4(own.color, 1.0) * (abs(own.radius) < FOCUS_LIMIT ? min(own.coverage, 1.0 - near.a) * share : 0.0);
+	foreground += vec4(own.color, 1.0) * (abs(own.radius) < FOCUS_LIMIT ? min(own.coverage, 1.0 - foreground.a) * soft_share(own.radius) : 0.0);
 #endif
 	if ((buckets & HAS_FOCUS) == 0u) {
 		foreground = vec4(foreground.rgb + background * (1.0 - foreground.a), 1.0);
@@ -293,7 +309,7 @@ vec2 radii_of(int level, int part) {
 void main() {
 	ivec2 first = ivec2(gl_GlobalInvocationID.xy) * RUN;
 	uint buckets = find_buckets();
-	if (buckets == HAS_FOCUS) {
+	if ((buckets & ~HAS_VEIL_TEXELS) == HAS_FOCUS) {
 		[[unroll]] for (int i = 0; i < TEXELS; i++) {
 			imageStore(foreground_image, first + run_offset(i), vec4(0.0, 0.0, 0.0, UNTOUCHED));
 		}
@@ -317,20 +333,28 @@ void main() {
 		[[unroll]] for (int i = 0; i < TEXELS; i++) {
 			sums[i] = vec4(0.0);
 		}
-		if (level < 0) sum_fine(side, sums); else sum_splats(level, side, radii_of(level, band & (PARTS - 1)), sums);
+		if (level < 0 && has_veil_texels(buckets)) {
+			sum_fine(side, true, sums);
+			[[unroll]] for (int i = 0; i < TEXELS; i++) {
+				if (side == 0) put_behind(near[i], sums[i]); else put_behind(far[i], sums[i]);
+				sums[i] = vec4(0.0);
+			}
+		}
+		if (level < 0) sum_fine(side, false, sums); else sum_splats(level, side, radii_of(level, band & (PARTS - 1)), sums);
 		[[unroll]] for (int i = 0; i < TEXELS; i++) {
 			if (side == 0) put_behind(near[i], sums[i]); else put_behind(far[i], sums[i]);
 		}
 	}
 
 	// Everything is fetched before anything is stored, so that the waits overlap.
-	Texel own[TEXELS];
+	Texel own[TEXELS], veils[TEXELS];
 	vec4 hidden[TEXELS];
 	[[unroll]] for (int i = 0; i < TEXELS; i++) {
 		own[i] = (buckets & HAS_FOCUS) != 0u ? fetch_texel(first + run_offset(i)) : Texel(vec3(0.0), 0.0, 0.0);
+		veils[i] = has_veil_texels(buckets) ? fetch_veil_texel(first + run_offset(i)) : Texel(vec3(0.0), 0.0, 0.0);
 		hidden[i] = (buckets & HAS_NEAR) != 0u ? hidden_at(first + run_offset(i), (buckets & HAS_FOCUS) != 0u) : vec4(0.0);
 	}
 	[[unroll]] for (int i = 0; i < TEXELS; i++) {
-		finish(first + run_offset(i), buckets, near[i], far[i], own[i], hidden[i]);
+		finish(first + run_offset(i), buckets, near[i], far[i], own[i], veils[i], hidden[i]);
 	}
 }

@@ -4,6 +4,7 @@
 #include "compositor/buckets.glslinc"
 #include "compositor/storage.glslinc"
 #include "compositor/scene.glslinc"
+#include "transparents/veil.glslinc"
 
 layout(local_size_x = TILE / 4, local_size_y = TILE / 4) in;
 
@@ -41,10 +42,6 @@ shared uint edge_buckets;
 uint buckets = 0u;
 vec4 behind = vec4(0.0);
 
-bool is_finite(vec4 color) {
-	return (floatBitsToUint(dot(color, vec4(1.0))) & 0x7F800000u) != 0x7F800000u;
-}
-
 float brightness_of(vec4 color) {
 	return max(color.r, max(color.g, color.b)) / params.white;
 }
@@ -52,10 +49,6 @@ float brightness_of(vec4 color) {
 // The edge repeats beyond the picture, but a lamp on it must not.
 vec4 at_border(vec4 color, ivec2 pixel) {
 	return any(greaterThanEqual(pixel * SCALE, params.size)) ? min(color, vec4(vec3(params.white), 1.0)) : color;
-}
-
-vec4 to_blur(vec4 color) {
-	return vec4(params.blurs_alpha ? color.aaa : color.rgb, 1.0);
 }
 
 // How much say something has in where its splat lies.
@@ -132,45 +125,108 @@ Sums sort_whole(mat4 means, float radius) {
 	return sums;
 }
 
-void sort_block(int number, out Sums near, out Sums far) {
-	ivec2 block = ivec2(gl_GlobalInvocationID.xy) * 2 + block_offset(number);
-	vec4 depths = block_depths(block);
+// The four pixels of a block, or their veils.
+struct Pixels {
+	// Each is multiplied by the share of its pixel that it fills, which is its alpha.
+	mat4 colors;
+	vec4 radii;
+	vec4 brightness;
+	// How much each counts toward the radius and place of what it is summed into.
+	vec4 presence;
+};
+
+// Sums what goes into splats, and returns the front-most of the rest with its colour premultiplied.
+Texel sort_pixels(int block, Pixels pixels, inout Sums kept[2], inout Sums passed[2]) {
+	vec4 radii = pixels.radii;
+	vec4 light, boost;
+	[[unroll]] for (int i = 0; i < 4; i++) {
+		light[i] = light_of(pixels.brightness[i]) * pixels.presence[i];
+		boost[i] = highlight_weight(pixels.brightness[i], params.aperture_shape);
+	}
+	vec4 rest = 0.25 * sign(pixels.presence);
+	[[unroll]] for (int side = 0; side < 2; side++) {
+		vec4 inside = vec4(greaterThan(radii * float(2 * side - 1), vec4(FINE_LIMIT))) * rest;
+		float radius = dot(inside * light, abs(radii)) / max(dot(inside, light), 1e-9);
+		keep_or_pass(0, block_sums(block, pixels.colors * (inside * boost), radius, dot(inside, light)), kept[side], passed[side]);
+		rest -= inside;
+	}
+	vec4 before = rest * step(radii, vec4(-FOCUS_LIMIT));
+	vec4 after = rest * step(FOCUS_LIMIT, radii);
+	vec4 focus = rest - before - after;
+	vec3 shares = vec3(dot(before, vec4(1.0)), dot(focus, vec4(1.0)), dot(after, vec4(1.0)));
+	buckets |= (shares.x > 0.0 ? band_bit(-1, 0) : 0u) | (shares.z > 0.0 ? band_bit(-1, 1) : 0u) | (shares.y > 0.0 ? HAS_FOCUS : 0u)
+			| (dot(focus, step(SHARP_LIMIT, abs(radii))) > 0.0 ? HAS_SOFT_FOCUS : 0u);
+
+	vec4 front = shares.x > 0.0 ? before : (shares.y > 0.0 ? focus : after);
+	vec4 sum = pixels.colors * front;
+	float radius = dot(front * pixels.presence, abs(radii)) / max(dot(front, pixels.presence), 1e-9);
+	return Texel(sum.rgb, shares.x > 0.0 ? -radius : radius, sum.a);
+}
+
+// What is infinite or NaN becomes black, before anything can spread it.
+mat4 block_colors(ivec2 block) {
 	mat4 colors;
 	[[unroll]] for (int i = 0; i < 4; i++) {
 		colors[i] = texelFetch(scene_color, min(scene_pixel(block, i), params.size - 1), 0);
 	}
-	// What is infinite or NaN becomes black, before anything can spread it.
 	if (any(greaterThanEqual(block * 2 * SCALE, params.size)) || !is_finite(colors * vec4(1.0))) {
 		[[unroll]] for (int i = 0; i < 4; i++) {
 			colors[i] = is_finite(colors[i]) ? at_border(colors[i], block * 2) : vec4(0.0, 0.0, 0.0, 1.0);
 		}
 	}
-	vec4 radii, light, boost, hole_fill_weights;
-	[[unroll]] for (int i = 0; i < 4; i++) {
-		radii[i] = radius_of(vec2(scene_pixel(block, 0)) + vec2(scene_pixel(ivec2(0), i)), depths[i]).y;
-		light[i] = light_of(brightness_of(colors[i]));
-		boost[i] = highlight_weight(brightness_of(colors[i]), params.aperture_shape);
-		hole_fill_weights[i] = hole_fill_weight(radii[i]);
-		colors[i] = to_blur(colors[i]);
+	return colors;
+}
+
+// The share that a base fills. Buckets hide each other, so it gives way only to a veil that may be in its own.
+float base_share(Record record) {
+	if (record.form == SHARP) {
+		return record.coverage == 1.0 ? 0.0 : 1.0;
 	}
-	behind += colors * hole_fill_weights / 16.0;
+	bool are_splats = min(abs(record.veil_radius), abs(record.base_radius)) > FINE_LIMIT;
+	return are_splats && record.veil_radius * record.base_radius > 0.0 ? 1.0 - record.coverage : 1.0;
+}
 
-	vec4 in_near = vec4(lessThan(radii, vec4(-FINE_LIMIT))) / 4.0;
-	vec4 in_far = vec4(greaterThan(radii, vec4(FINE_LIMIT))) / 4.0;
-	near = block_sums(number, colors * (in_near * boost), -dot(in_near * light, radii) / max(dot(in_near, light), 1e-6), dot(in_near, light));
-	far = block_sums(number, colors * (in_far * boost), dot(in_far * light, radii) / max(dot(in_far, light), 1e-6), dot(in_far, light));
-
-	vec4 rest = 0.25 - in_near - in_far;
-	vec4 before = rest * step(radii, vec4(-FOCUS_LIMIT));
-	vec4 after = rest * step(FOCUS_LIMIT, radii);
-	vec4 focus = rest - before - after;
-	vec3 shares = vec3(dot(before, vec4(1.0)), dot(focus, vec4(1.0)), dot(after, vec4(1.0)));
-	vec4 front = shares.x > 0.0 ? before : (shares.y > 0.0 ? focus : after);
-	vec4 sum = colors * front;
-	float scale = 1.0 / max(sum.a, 1e-6);
-	stored[texel_address(block)] = pack_texel(Texel(sum.rgb * scale, dot(front, abs(radii)) * (shares.x > 0.0 ? -scale : scale), sum.a));
-	buckets |= (shares.x > 0.0 ? band_bit(-1, 0) : 0u) | (shares.z > 0.0 ? band_bit(-1, 1) : 0u) | (shares.y > 0.0 ? HAS_FOCUS : 0u)
-			| (dot(focus, step(SHARP_LIMIT, abs(radii))) > 0.0 ? HAS_SOFT_FOCUS : 0u);
+void sort_block(int number, bool is_veiled, inout Sums kept[2], inout Sums passed[2]) {
+	ivec2 block = ivec2(gl_GlobalInvocationID.xy) * 2 + block_offset(number);
+	vec4 depths = block_depths(block);
+	mat4 colors = block_colors(block);
+	Pixels bases;
+	Pixels veils = Pixels(mat4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	[[unroll]] for (int i = 0; i < 4; i++) {
+		ivec2 pixel = scene_pixel(block, i);
+		Record record = is_veiled ? known_record(pixel) : NO_RECORD;
+		vec4 base = colors[i];
+		vec4 behind_near = colors[i];
+		bool is_behind_near = true;
+		bases.radii[i] = record.form == PLAIN ? radius_of(vec2(pixel), depths[i]).y : record.base_radius;
+		bases.presence[i] = 1.0;
+		if (record.form >= SPLIT) {
+			base = at_border(base_at(pixel), block * 2);
+			bases.presence[i] = base_share(record);
+			if (record.veil_radius <= -FOCUS_LIMIT) {
+				behind_near = base;
+				is_behind_near = bases.presence[i] > 0.0;
+			}
+			buckets |= record.form == SHARP ? HAS_FOCUS : 0u;
+		}
+		if (record.form == SPLIT) {
+			vec4 veil = at_border(veil_at(pixel, record), block * 2);
+			veils.colors[i] = vec4(to_blur(veil).rgb, record.coverage);
+			veils.radii[i] = record.veil_radius;
+			veils.brightness[i] = brightness_of(veil);
+			veils.presence[i] = max(veil.a, LEAST_COVERAGE);
+		}
+		bases.brightness[i] = brightness_of(base);
+		bases.colors[i] = to_blur(base) * bases.presence[i];
+		behind += to_blur(behind_near) * (is_behind_near ? hole_fill_weight(bases.radii[i]) / 16.0 : 0.0);
+	}
+	Texel texel = sort_pixels(number, bases, kept, passed);
+	stored[texel_address(block)] = pack_texel(Texel(texel.color / max(texel.coverage, 1e-6), texel.radius, texel.coverage));
+	if (is_veiled) {
+		uvec2 words = pack_veil_texel(sort_pixels(number, veils, kept, passed));
+		stored[veil_texel_address(block)] = words;
+		buckets |= words.y != 0u ? HAS_VEIL_TEXELS : 0u;
+	}
 }
 
 void finish_square(int level, int side, ivec2 square, int slot, Sums kept, Sums passed) {
@@ -180,8 +236,9 @@ void finish_square(int level, int side, ivec2 square, int slot, Sums kept, Sums 
 		vec4 mean = kept.moments / kept.light;
 		// Each of the points that were summed stands for 2x2 pixels.
 		float spread = sqrt(max(6.0 * (mean.z - dot(mean.xy, mean.xy)), 0.0) + 3.0);
-		float coverage = kept.color.a * 4.0 * per_pixel * per_pixel;
-		splat = pack_splat(Splat(kept.color.rgb / kept.color.a, coverage, mean.w, mean.xy * per_pixel - vec2(square), spread * per_pixel));
+		vec4 color = kept.color * (4.0 * per_pixel * per_pixel);
+		float coverage = max(color.a, LEAST_COVERAGE);
+		splat = pack_splat(Splat(color.rgb / coverage, coverage, mean.w, mean.xy * per_pixel - vec2(square), spread * per_pixel));
 		float radius = unpack_splat(splat).radius;
 		buckets |= band_bit(level * PARTS + (radius > band_limit(level) ? 1 : 0), side);
 		// The gather joins these, and only then knows their band.
@@ -213,7 +270,8 @@ void sort_square() {
 	float front = radius_of(middle, max(max(nearest.x, nearest.y), max(nearest.z, nearest.w))).y;
 	float back = radius_of(middle, min(min(farthest.x, farthest.y), min(farthest.z, farthest.w))).y;
 	float radius = (front + back) / 2.0;
-	bool is_whole = abs(back - front) < ONE_SURFACE * (3.0 + abs(radius)) && is_finite(means * vec4(1.0));
+	bool is_veiled = has_records(square * 4 * SCALE);
+	bool is_whole = !is_veiled && abs(back - front) < ONE_SURFACE * (3.0 + abs(radius)) && is_finite(means * vec4(1.0));
 
 	Sums kept[2] = Sums[](NOTHING, NOTHING);
 	Sums passed[2] = Sums[](NOTHING, NOTHING);
@@ -225,12 +283,14 @@ void sort_square() {
 		if (radius < 0.0) keep_or_pass(0, sums, kept[0], passed[0]); else keep_or_pass(0, sums, kept[1], passed[1]);
 	} else {
 		[[dont_unroll]] for (int block = 0; block < 4; block++) {
-			Sums near, far;
-			sort_block(block, near, far);
-			keep_or_pass(0, near, kept[0], passed[0]);
-			keep_or_pass(0, far, kept[1], passed[1]);
+			sort_block(block, is_veiled, kept, passed);
 		}
 	}
+#ifdef VEILS
+	[[unroll]] for (int block = 0; block < 4 && !is_veiled; block++) {
+		stored[veil_texel_address(square * 2 + block_offset(block))] = uvec2(0u);
+	}
+#endif
 	[[unroll]] for (int side = 0; side < 2; side++) {
 		finish_square(0, side, ivec2(gl_LocalInvocationID.xy), int(gl_LocalInvocationIndex), kept[side], passed[side]);
 	}
@@ -282,8 +342,11 @@ void copy_tile(bool has_focus) {
 			copies[i] = vec4(0.0, 0.0, 0.0, FINE_LIMIT);
 			if (has_focus) {
 				ivec2 pixel = min(first + ivec2(0, 2 * i), params.size - 1);
-				vec4 color = texelFetch(scene_color, pixel, 0);
-				copies[i] = vec4(is_finite(color) ? to_blur(color).rgb : vec3(0.0), radius_at(pixel).y);
+				Record record = record_at(pixel);
+				vec4 color = record.form >= SPLIT ? base_at(pixel) : texelFetch(scene_color, pixel, 0);
+				float radius = record.form == PLAIN ? radius_at(pixel).y : record.base_radius;
+				bool spreads = record.form != SHARP || record.coverage < 1.0;
+				copies[i] = vec4(is_finite(color) ? to_blur(color).rgb : vec3(0.0), spreads ? radius : FINE_LIMIT);
 			}
 		}
 		[[unroll]] for (int i = 0; i < 4; i++) {

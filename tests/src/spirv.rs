@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use diorama_core::blur::pass_sources::{Pass, Stage, Variation};
+use diorama_core::blur::pass_sources::{Pass, Stage};
 use diorama_core::choice::Choice;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, Op, StorageClass, Word};
@@ -62,7 +62,7 @@ fn extension(stage: Stage) -> &'static str {
 /// Calls `check` with each stage of each pass in each variation, as a SPIR-V file of this `version`.
 pub fn for_every_pass(version: &str, check: impl Fn(Stage, &Path) -> Result<()>) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    for (pass, variation) in Pass::ALL.iter().flat_map(|pass| Variation::all().map(move |it| (pass, it))) {
+    for (pass, variation) in Pass::all_variants() {
         let name = pass.name(variation);
         for (stage, source) in pass.sources(variation) {
             check(stage, &compile(folder.path(), &name, stage, &source, version)?).context(name.clone())?;

@@ -42,6 +42,21 @@ func focal_plane() -> Vector3:
 	return Vector3(0, -tan(tilt), -1) / focus_distance()
 
 
+## Draws the scene as one point of the lens sees it, in metres from its middle. No camera can shear
+## to a tilted plane, so for that the material does.
+func look_from(point: Vector2) -> void:
+	if tilt != 0:
+		material.set_shader_parameter("focal_plane", focal_plane())
+		material.set_shader_parameter("lens_point", point)
+		return
+	var camera: Camera3D = get_viewport().get_camera_3d()
+	var rid: RID = camera.get_camera_rid()
+	var height: float = 2.0 * camera.near * tan(deg_to_rad(fov) / 2.0)
+	var offset: Vector2 = -point * camera.near / focus_distance()
+	RenderingServer.camera_set_frustum(rid, height, offset, camera.near, camera.far)
+	RenderingServer.camera_set_transform(rid, camera.transform.translated_local(Vector3(point.x, point.y, 0)))
+
+
 ## Adds a camera with the same lens.
 func add_camera() -> TiltShiftCamera:
 	var camera: TiltShiftCamera = TiltShiftCamera.new()

@@ -1,9 +1,8 @@
 extends RefCounted
-## The scenes that error is measured on. Radii run from 0 to about 25 px at 540 px high.
+## The opaque scenes that error is measured on. Radii run from 0 to about 25 px at 540 px high.
 
 const LensScene := preload("lens_scene.gd")
 const Kit := preload("res://demo/art/kit.gd")
-const NAMES: PackedStringArray = ["town", "posts", "portrait", "lights", "grass", "pan", "tilted"]
 const PIXEL: float = 1.0 / 540.0
 
 var _scene: LensScene

@@ -11,16 +11,15 @@ const BATCH: int = 32
 static func draw(view: SubViewport, scene: LensScene) -> Image:
 	var batch: Array[Image] = []
 	var means: Array[Image] = []
-	scene.material.set_shader_parameter("focal_plane", scene.focal_plane())
 	for index: int in scene.lens_points:
 		var radius: float = scene.aperture_radius() * sqrt((index + 0.5) / scene.lens_points)
 		var point: Vector2 = Vector2.from_angle(index * GOLDEN_ANGLE) * radius
-		scene.material.set_shader_parameter("lens_point", point)
+		scene.look_from(point)
 		batch.append(await grab(view))
 		if batch.size() == BATCH:
 			means.append(await mean(view, batch, false))
 			batch.clear()
-	scene.material.set_shader_parameter("lens_point", Vector2.ZERO)
+	scene.look_from(Vector2.ZERO)
 	return await mean(view, means, false)
 
 

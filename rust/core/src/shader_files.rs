@@ -10,36 +10,54 @@ const FILES: &[(&str, &str)] = files![
     "common/aperture.glslinc",
     "common/blur_radius.glslinc",
     "common/debug_view.glslinc",
+    "common/default_material.gdshader",
     "common/fullscreen.gdshaderinc",
     "common/output.gdshaderinc",
     "common/scene_depth.glslinc",
+    "common/triangle.glsl",
     "common/untonemap.gdshaderinc",
     "compositor/buckets.glslinc",
     "compositor/composite.glslinc",
     "compositor/composite_compute.glsl",
     "compositor/composite_raster.glsl",
     "compositor/gather.glsl",
+    "compositor/packing.glslinc",
     "compositor/prefilter.glsl",
     "compositor/scene.glslinc",
     "compositor/storage.glslinc",
-    "foliage/default_material.gdshader",
     "layers/backdrop.gdshader",
     "layers/overlap.gdshader",
     "quad/blur.gdshader",
     "quad/clear.gdshader",
     "quad/pixel_block.gdshaderinc",
-    "transparents/label_depth.gdshader",
+    "transparents/keep.glsl",
+    "transparents/keys.glslinc",
+    "transparents/lower_depth.gdshader",
+    "transparents/over_veil.glslinc",
+    "transparents/read_keys.glsl",
+    "transparents/record.glslinc",
+    "transparents/restore_depth.glsl",
+    "transparents/split.glsl",
+    "transparents/twin.gdshaderinc",
+    "transparents/veil.glslinc",
 ];
 
-/// The file at `path` under `shaders/`, after a `#define` for each flag, with its includes in place.
+/// The file at `path` under `shaders/`, after a `#define` for each flag, with each of its includes in place once.
 pub fn source(path: &str, flags: &[&str]) -> String {
-    let (_, text) = FILES.iter().find(|(name, _)| *name == path).expect("every shader file is listed");
     let mut source: String = flags.iter().map(|flag| format!("#define {flag}\n")).collect();
-    for line in text.lines() {
-        match line.strip_prefix("#include ") {
-            Some(quoted) => source += &self::source(quoted.trim_matches('"'), &[]),
-            None => source.extend([line, "\n"]),
+    append(path, &mut source, &mut vec![]);
+    source
+}
+
+fn append(path: &str, source: &mut String, included: &mut Vec<&str>) {
+    let (name, text) = FILES.iter().find(|(name, _)| *name == path).expect("every shader file is listed");
+    if !included.contains(name) {
+        included.push(name);
+        for line in text.lines() {
+            match line.strip_prefix("#include ") {
+                Some(quoted) => append(quoted.trim_matches('"'), source, included),
+                None => source.extend([line, "\n"]),
+            }
         }
     }
-    source
 }

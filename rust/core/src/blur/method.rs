@@ -14,6 +14,10 @@ impl BlurMethod {
         asked.into_iter().chain(RANKING).find(|method| can_run(*method)).unwrap_or(Self::Quad)
     }
 
+    pub fn draws_twins(self) -> bool {
+        self == Self::Compositor
+    }
+
     pub fn follows_focus(self) -> bool {
         self != Self::Layers
     }

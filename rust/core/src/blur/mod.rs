@@ -12,7 +12,7 @@ pub mod passes;
 pub mod plane;
 mod plane_fit;
 pub mod slices;
-mod view;
+pub mod view;
 
 pub use view::View;
 

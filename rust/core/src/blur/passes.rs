@@ -16,6 +16,9 @@ pub const TILE: u32 = 32;
 const COMPOSITE_ROWS: u32 = 16;
 /// Splats stand for squares of 4, 8, 16 and 32 pixels.
 pub const SPLAT_LEVELS: u32 = 4;
+const SPLATS_PER_TILE: u32 = 2 * (4_u32.pow(SPLAT_LEVELS) - 1) / 3;
+/// Pixels to a side of the squares in which transparent things are looked for.
+pub const VEIL_CELL: u32 = 8;
 /// Autofocus's grid is read by this many groups to a side.
 pub const GRID_GROUPS: u32 = 3;
 /// Of a tile's word, a texel and a splat alike.
@@ -55,7 +58,9 @@ push_constants! {
         aperture_shape: Vec4 = "vec4",
         size: UVec2 = "ivec2",
         /// Rounds the size up to 16 bytes.
-        unused: Vec2 = "vec2",
+        unused: u32 = "uint",
+        /// All transparent things are treated as those in `no_blur` are.
+        veils_stay_sharp: u32 = "bool",
         /// What the colour buffer stores for white.
         white: f32 = "float",
         /// Blur alpha, not colour. A transparent viewport runs the passes once for each.
@@ -109,9 +114,13 @@ pub fn composite_groups(size: UVec2) -> UVec2 {
 }
 
 /// The size of the buffer that `shaders/compositor/storage.glslinc` lays out.
-pub fn bucket_buffer_bytes(tiles: UVec2) -> u32 {
-    let splats: u32 = (0..SPLAT_LEVELS).map(|level| 2 * 4_u32.pow(level)).sum();
-    tiles.element_product() * (1 + TILE * TILE / 4 + splats) * RECORD_BYTES
+pub fn bucket_buffer_bytes(tiles: UVec2, has_veils: bool) -> u32 {
+    let texels = TILE * TILE / 4 * (1 + u32::from(has_veils));
+    tiles.element_product() * (1 + texels + SPLATS_PER_TILE) * RECORD_BYTES
+}
+
+pub fn veil_cells(size: UVec2) -> UVec2 {
+    (size + VEIL_CELL - 1) / VEIL_CELL
 }
 
 push_constants! {
@@ -146,7 +155,8 @@ pub(super) fn glsl_header(quality: BlurQuality, push_constants: &str) -> String 
     format!(
         "#version 450\n#extension GL_EXT_control_flow_attributes : require\n\
          #define QUALITY {}\n#define SCALE {}\n#define TILE {TILE}\n#define COMPOSITE_ROWS {COMPOSITE_ROWS}\n\
-         #define SPLAT_LEVELS {SPLAT_LEVELS}\n#define GRID_SIDE {}\n#define GRID_GROUPS {GRID_GROUPS}\n{push_constants}",
+         #define SPLAT_LEVELS {SPLAT_LEVELS}\n#define SPLATS_PER_TILE {SPLATS_PER_TILE}\n#define VEIL_CELL {VEIL_CELL}\n\
+         #define GRID_SIDE {}\n#define GRID_GROUPS {GRID_GROUPS}\n{push_constants}",
         quality.number(),
         scale(quality),
         grid::SIDE,

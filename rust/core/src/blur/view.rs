@@ -62,6 +62,41 @@ impl View {
     }
 }
 
+/// The four sides of a view, and its far plane, facing in.
+#[derive(Clone, Copy)]
+pub struct Sight {
+    pub position: Vec3,
+    /// Over world space, less `position`.
+    planes: [Vec4; 5],
+}
+
+impl Sight {
+    /// A little wider than the view, since each eye of a headset sees more than its camera says.
+    pub fn of(view: &View) -> Self {
+        const WIDENING: f32 = 1.15;
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| view.projection.row(row));
+        let wider = w * WIDENING;
+        let in_world = |plane: Vec4| {
+            view.transform.transform_vector3(plane.truncate()).extend(plane.w) / plane.truncate().length().max(1e-12)
+        };
+        Self { position: view.position(), planes: [wider + x, wider - x, wider + y, wider - y, w - z].map(in_world) }
+    }
+
+    /// `sphere` is a middle and a radius.
+    pub fn takes_in(&self, sphere: Vec4) -> bool {
+        let middle = (sphere.truncate() - self.position).extend(1.0);
+        self.planes.iter().all(|plane| plane.dot(middle) >= -sphere.w)
+    }
+}
+
+#[test]
+fn a_sight_takes_in_what_touches_the_view() {
+    let sight = Sight::of(&View::looking(Vec3::X * 5.0, Vec3::X * 9.0, Vec3::Y));
+    let seen = [(15.0, 0.0, 0.1), (15.0, 20.0, 6.0), (15.0, 20.0, 1.0), (0.0, 0.0, 1.0), (2000.0, 0.0, 1.0)]
+        .map(|(ahead, aside, radius)| sight.takes_in(Vec4::new(ahead, 0.0, aside, radius)));
+    assert_eq!(seen, [true, true, false, false, false]);
+}
+
 /// Finds where one view draws the points of another's view space.
 pub struct Reprojection(Mat4);
 

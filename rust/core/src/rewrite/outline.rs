@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::refusal::Refusal;
+use super::refusal::{MAX_SHADER_BYTES, Refusal};
 use super::tokens::{Kind, Token, tokens};
 
 #[derive(Default)]
@@ -16,9 +16,15 @@ pub(super) struct Outline<'a> {
     pub names: HashSet<&'a str>,
     /// Bytes that the preprocessor would refuse.
     pub markers: Vec<Range<usize>>,
+    /// The top-level statements that end in a semicolon, with that.
+    pub declarations: Vec<Vec<Token<'a>>>,
 }
 
 impl<'a> Outline<'a> {
+    pub fn of_users(code: &'a str) -> Result<Self, Refusal> {
+        if code.len() > MAX_SHADER_BYTES { Err(Refusal::TooLarge) } else { Self::read(code) }
+    }
+
     pub fn read(code: &'a str) -> Result<Self, Refusal> {
         let (markers, tokens): (Vec<Token>, Vec<Token>) = tokens(code)
             .filter(|token| token.kind != Some(Kind::Comment))
@@ -54,7 +60,10 @@ impl<'a> Outline<'a> {
                         statement_start = at + 1;
                     }
                 }
-                _ if depth == 0 && token.text == ";" => statement_start = at + 1,
+                _ if depth == 0 && token.text == ";" => {
+                    outline.declarations.push(tokens[statement_start..=at].to_vec());
+                    statement_start = at + 1;
+                }
                 _ => {}
             }
         }

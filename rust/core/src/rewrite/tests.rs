@@ -1,6 +1,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::outline::Outline;
+use super::tokens::tokens;
+use super::twin::{Purpose, Traits, twin};
 use super::*;
 
 const ALL: Effects = Effects { dither: true, deform: true, table: true };
@@ -56,6 +59,19 @@ proptest! {
     }
 
     #[test]
+    fn a_twin_has_one_of_each_stage_and_none_of_the_users_names(code in shader()) {
+        let twin = twin(&code, Purpose::Blurred, 2).unwrap().code;
+        let outline = Outline::read(&twin).unwrap();
+        prop_assert!(outline.markers.is_empty() && outline.render_modes.contains("depth_draw_always"));
+        prop_assert_eq!(outline.render_modes.contains("world_vertex_coords"), code.contains("world_vertex_coords"));
+        for name in ["vertex", "fragment", "unshaded"] {
+            prop_assert_eq!(words(&twin).filter(|word| *word == name).count(), 1);
+        }
+        let ours = words(&twin).find(|word| word.ends_with("_opaque_depth")).unwrap().replace("opaque_depth", "");
+        prop_assert!(!words(&code).any(|word| word.to_lowercase().starts_with(&ours)));
+    }
+
+    #[test]
     fn a_damaged_shader_is_refused_or_rewritten_whole(
         code in shader(),
         damage in prop::collection::vec((any::<prop::sample::Index>(), any::<char>(), 0..30_usize), 1..5),
@@ -102,4 +118,22 @@ fn only_the_effects_in_use_are_added() {
 fn a_shader_wired_by_hand_is_left_alone() {
     let code = format!("shader_type spatial;\n{FADE_LIBRARY}");
     assert_eq!(add_fade(&code, Effects { table: false, ..ALL }).unwrap().code, code);
+}
+
+#[test]
+fn what_the_engine_draws_late_is_transparent() {
+    let screen = "uniform sampler2D s : hint_screen_texture;";
+    for (code, is_transparent, is_overlay) in [
+        ("", false, false),
+        ("void fragment() { ALPHA = 0.5; }", true, false),
+        ("void fragment() { ALPHA = 0.5; ALPHA_SCISSOR_THRESHOLD = 0.5; } // blend_add", false, false),
+        ("void fragment() { ALPHA = 0.5; ALPHA_HASH_SCALE = 1.0; ALPHA_ANTIALIASING_EDGE = 0.1; }", true, false),
+        ("render_mode blend_add;", true, false),
+        ("render_mode unshaded, depth_draw_never;", true, false),
+        (screen, true, false),
+        (&format!("{screen} void vertex() {{ POSITION = vec4(1.0); }}"), true, true),
+    ] {
+        let traits = Traits::of(&format!("shader_type spatial; {code}")).unwrap();
+        assert_eq!((traits.is_transparent, traits.is_screen_effect), (is_transparent, is_overlay), "{code}");
+    }
 }

@@ -43,6 +43,7 @@ fn string(lexer: &mut Lexer<Kind>) {
     lexer.bump(end.map_or(lexer.remainder().len(), |end| end + 1));
 }
 
+#[derive(Clone)]
 pub(super) struct Token<'a> {
     /// None for digits and other punctuation.
     pub kind: Option<Kind>,

@@ -15,7 +15,6 @@ use super::inspector::Choices;
 use super::methods::method::{Method, Shot};
 use super::overrides::Overrides;
 use super::pull::PullReader;
-use super::raster::mark;
 use super::settings::Settings;
 use super::stage::{Stage, view_of};
 use super::{methods, warnings};
@@ -27,7 +26,6 @@ use crate::runtime::server::{Renderer, Sent, in_editor, renderer};
 pub struct Outcome {
     pub optics: Optics,
     pub focused: Focused,
-    pub blurs_labels: bool,
 }
 
 #[derive(Default)]
@@ -111,8 +109,8 @@ impl Controller {
         }
         let has_probe = self.has_probe(settings);
         let (optics, focused) = step(&mut self.focus, &mut self.blend, view, settings, time, has_probe)?;
-        let blurs_labels = Stage::of(camera).is_some_and(|stage| self.draw(&stage, settings, optics));
-        Some(Outcome { optics, focused, blurs_labels })
+        Stage::of(camera).inspect(|stage| self.draw(stage, settings, optics));
+        Some(Outcome { optics, focused })
     }
 
     /// What a frame would be drawn with, if no time passed first.
@@ -139,10 +137,9 @@ impl Controller {
         self.picture.is_some() && settings.method.follows_focus()
     }
 
-    /// True if the camera blurs labels and sprites, which then need depth.
-    fn draw(&mut self, stage: &Stage, settings: &Settings, optics: Optics) -> bool {
+    fn draw(&mut self, stage: &Stage, settings: &Settings, optics: Optics) {
         let reads_depth = self.has_probe(settings) && settings.focus.is_automatic();
-        let Some(Picture { method, probe, overrides }) = &mut self.picture else { return false };
+        let Some(Picture { method, probe, overrides }) = &mut self.picture else { return };
         for warning in (!in_editor()).then(|| warnings::in_game(stage.camera, settings)).into_iter().flatten()
         {
             if !self.warned.contains(&warning) {
@@ -169,7 +166,6 @@ impl Controller {
             probe.ask(stage, &self.focus.aim(&optics.view, &settings.focus));
         }
         overrides.apply(stage, claims, probe.existing().and_then(|probe| probe.effect()));
-        claims.mark == Some(mark::BLURS_LABELS)
     }
 }
 

@@ -20,21 +20,21 @@ mod raster;
 mod settings;
 mod stage;
 pub mod switches;
-mod transparents;
+pub mod transparents;
 mod update;
 mod warnings;
 
-use self::transparents::label_depth;
 use crate::runtime::frame::{self, Feature};
-use crate::runtime::monitors;
+use crate::runtime::{monitors, scene_index};
 use crate::runtime::server::on_render_thread;
 
 pub fn subscribe() {
     switches::register();
+    scene_index::listen(transparents::notice_moved);
     frame::subscribe(Feature { update: |frame| monitors::CAMERAS.time(|| update::all(frame)), shut_down });
 }
 
 fn shut_down() {
-    label_depth::update(false);
+    transparents::end_frame(None);
     on_render_thread(device::programs::free_all);
 }

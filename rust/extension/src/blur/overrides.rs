@@ -13,8 +13,9 @@ use crate::runtime::server::{CompositorRid, Sent, in_editor, server};
 pub struct Claims {
     /// See [`mark`].
     pub mark: Option<u32>,
-    /// A compositor effect, to run after the user's.
-    pub effect: Option<Rid>,
+    /// Compositor effects: one to run before the user's, and two after.
+    pub first_effect: Option<Rid>,
+    pub effects: [Option<Rid>; 2],
     /// Other near and far planes.
     pub clip: Option<[f32; 2]>,
 }
@@ -53,11 +54,11 @@ impl Overrides {
             Some(_) => {}
             None => self.restore_frustum(camera),
         }
-        match [probe, claims.effect] {
-            [None, None] => self.restore_compositor(camera),
+        match [probe, claims.effects[0], claims.effects[1]] {
+            [None, None, None] => self.restore_compositor(camera),
             ours => {
                 let effects = self.effects.get_or_insert_with(Effects::new);
-                if effects.list(stage, ours.into_iter().flatten()) || always {
+                if effects.list(stage, claims.first_effect, ours.into_iter().flatten()) || always {
                     server().camera_set_compositor(camera.get_camera_rid(), effects.compositor.0);
                 }
             }
@@ -101,15 +102,15 @@ impl Effects {
     }
 
     /// A camera's compositor replaces the world's, so the user's effects are carried along. True on a change.
-    fn list(&mut self, stage: &Stage, ours: impl Iterator<Item = Rid>) -> bool {
+    fn list(&mut self, stage: &Stage, first: Option<Rid>, last: impl Iterator<Item = Rid>) -> bool {
         let users = stage.camera.get_compositor().or_else(|| self.worlds_compositor(stage));
-        let mut effects: Vec<Rid> = vec![];
+        let mut effects = Vec::from_iter(first);
         if let Some(users) = &users {
             let theirs = users.get_compositor_effects().upcast_any_array();
             let theirs = theirs.iter_shared().filter_map(|effect| effect.try_to::<Gd<Resource>>().ok());
             effects.extend(theirs.map(|effect| effect.get_rid()));
         }
-        effects.extend(ours);
+        effects.extend(last);
         let news = self.listed.update((users.map(|users| users.instance_id()), effects));
         news.map(|(_, effects)| {
             server().compositor_set_compositor_effects(self.compositor.0, &effects.iter().copied().collect())

@@ -6,9 +6,10 @@ use diorama_core::blur::optics::Optics;
 use godot::prelude::*;
 
 use super::node::BlurNode;
-use super::stage::view_of;
-use super::{host, warnings};
+use super::stage::{Stage, view_of};
+use super::{host, methods, transparents, warnings};
 use crate::runtime::convert::{vec3, vector3};
+use crate::runtime::server::{Renderer, renderer};
 
 fn view(node: &dyn BlurNode) -> Option<View> {
     view_of(&*host::camera(&node.node())?)
@@ -57,4 +58,13 @@ pub fn warnings(node: &dyn BlurNode) -> Vec<&'static str> {
         Some(_) if host::own_camera(&node.node()).is_some() => vec![warnings::SECOND_BLUR],
         _ => vec![],
     }
+}
+
+/// Gets the twins of new materials ready for the coming frame.
+pub fn prepare(node: &dyn BlurNode) -> Option<()> {
+    let is_drawn = node.is_enabled() && renderer() != Renderer::Headless;
+    let camera = host::camera(&node.node()).filter(|camera| is_drawn && camera.is_current())?;
+    let settings = Some(node.settings()).filter(|settings| methods::resolve(settings.method).draws_twins())?;
+    transparents::prepare(&Stage::of(&camera)?, &view_of(&camera)?, settings.blurs_transparents, &node.node());
+    Some(())
 }

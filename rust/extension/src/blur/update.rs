@@ -7,8 +7,7 @@ use super::controller::Outcome;
 use super::idle::{self, SETTLED};
 use super::node::BlurNode;
 use super::pairing::{self, Pair};
-use super::queries;
-use super::transparents::label_depth;
+use super::{queries, transparents};
 use crate::runtime::convert::vector3;
 use crate::runtime::frame::Frame;
 use crate::runtime::server::in_editor;
@@ -39,7 +38,7 @@ fn step_all(frame: &Frame) -> Vec<News> {
     if bound.iter().zip(&pairs).all(|((_, node), pair)| node.controller().is_asleep() && !pair.is_enabled) {
         idle::begin(bound.iter().map(|(plain, _)| plain.clone()).collect());
     }
-    let (mut labels_need_depth, mut news) = (false, vec![]);
+    let (listener, mut news) = (bound.first().map(|(plain, _)| plain.clone()), vec![]);
     for ((plain, mut node), Pair { camera, .. }) in bound.into_iter().zip(pairs) {
         if node.controller().is_asleep() {
             continue;
@@ -47,7 +46,6 @@ fn step_all(frame: &Frame) -> Vec<News> {
         let (settings, time) = (node.settings(), frame.time(&plain));
         let outcome =
             camera.as_ref().and_then(|camera| node.controller_mut().update(camera, &settings, time));
-        labels_need_depth |= outcome.as_ref().is_some_and(|outcome| outcome.blurs_labels);
         if in_editor() {
             news.extend(for_editor(plain, &mut *node, camera.zip(outcome)));
         } else if let Some(outcome) = outcome {
@@ -55,7 +53,7 @@ fn step_all(frame: &Frame) -> Vec<News> {
             news.extend(outcome.focused.has_settled.then_some(News::Settled(plain)));
         }
     }
-    label_depth::update(labels_need_depth);
+    transparents::end_frame(listener.as_ref());
     news
 }
 

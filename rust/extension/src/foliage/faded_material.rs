@@ -4,42 +4,18 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use diorama_core::rewrite::Effects;
-use diorama_core::shader_files;
-use godot::classes::{BaseMaterial3D, Material, ShaderMaterial};
+use godot::classes::{Material, ShaderMaterial};
 use godot::prelude::*;
 
 use super::shader_cache::{self, FadeShader};
 use super::shape::Shape;
 use super::uniforms::{Role, Uniforms};
 use crate::materials::parameters::{self, Parameters};
-use crate::materials::watch::Watch;
+use crate::materials::shader_source::{Polled, ShaderSource};
+use crate::materials::stock_shader::Request;
 use crate::runtime::complaint::Complaint;
-use crate::runtime::server::server;
 
 pub type Faded = Rc<RefCell<FadedMaterial>>;
-
-/// Where the user's shader comes from.
-enum Origin {
-    Unknown,
-    /// No material, or no shader on it.
-    Default,
-    Custom(Watch),
-    /// The engine frees a generated shader with its last material, so a duplicate holds it.
-    Stock {
-        _holder: Gd<Material>,
-        shader: Rid,
-    },
-    /// Not a material that draws meshes.
-    Foreign,
-}
-
-/// A question for [`crate::materials::stock_shader`].
-pub enum Request {
-    /// Is the original's shader still the one that was copied?
-    Check(Gd<Material>),
-    /// Which shader has this duplicate?
-    Adopt(Gd<Material>),
-}
 
 pub struct FadedMaterial {
     pub source: Option<Gd<Material>>,
@@ -47,8 +23,7 @@ pub struct FadedMaterial {
     pub shape: Rc<Shape>,
     pub role: Role,
     pub next_pass: Option<Faded>,
-    origin: Origin,
-    code: String,
+    code: ShaderSource,
     shader: Option<Rc<FadeShader>>,
     parameters: Parameters,
     refusal: Complaint,
@@ -64,7 +39,6 @@ impl FadedMaterial {
             shape,
             role,
             next_pass: None,
-            origin: Origin::Unknown,
             code,
             shader,
             parameters,
@@ -78,7 +52,7 @@ impl FadedMaterial {
     }
 
     pub fn is_ready(&self) -> bool {
-        !matches!(self.origin, Origin::Unknown)
+        self.code.is_known()
     }
 
     /// Picks up edits. With `at_once`, a changed stock shader takes one answer to arrive, not two.
@@ -92,72 +66,31 @@ impl FadedMaterial {
             self.copy.set_render_priority(priority);
         }
         self.copy_parameters(false);
+        let polled = self.code.poll(self.source.as_ref(), at_once);
+        self.follow(polled, effects, uniforms)
+    }
 
-        let shader = match self.source.clone().map(Gd::try_cast::<ShaderMaterial>) {
-            None => None,
-            Some(Ok(material)) => material.get_shader(),
-            Some(Err(other)) if other.clone().try_cast::<BaseMaterial3D>().is_ok() => {
-                return Some(if at_once || !self.is_ready() {
-                    Request::Adopt(other.duplicate_resource())
-                } else {
-                    Request::Check(other)
-                });
-            }
-            Some(Err(other)) => {
-                self.origin = Origin::Foreign;
-                self.refuse(Some(format!(
-                    "a {} does not draw meshes. Use a StandardMaterial3D or a ShaderMaterial",
-                    other.get_class()
-                )));
-                return None;
-            }
-        };
-        match (shader, &self.origin) {
-            (None, Origin::Default) => {}
-            (Some(shader), Origin::Custom(watch))
-                if watch.is_of(shader.instance_id()) && !watch.has_changed() => {}
-            (Some(shader), _) => {
-                let rid = shader.get_rid();
-                // An empty shader has no RID.
-                self.code =
-                    if rid.is_valid() { server().shader_get_code(rid).to_string() } else { String::new() };
-                self.origin = Origin::Custom(Watch::new(shader.upcast()));
-                self.compile(effects, uniforms);
-            }
-            (None, _) => {
-                (self.origin, self.code) =
-                    (Origin::Default, shader_files::source("foliage/default_material.gdshader", &[]));
-                self.compile(effects, uniforms);
-            }
+    /// Takes the answer to a request, which may raise another.
+    pub fn answer(&mut self, request: Request, shader: Rid, effects: Effects, uniforms: &Uniforms) -> Option<Request> {
+        let polled = self.code.answer(request, shader);
+        self.follow(polled, effects, uniforms)
+    }
+
+    fn follow(&mut self, polled: Polled, effects: Effects, uniforms: &Uniforms) -> Option<Request> {
+        match polled {
+            Polled::Ask(request) => return Some(request),
+            Polled::Changed if self.code.code().is_some() => self.compile(effects, uniforms),
+            Polled::Changed => self.refuse(self.source.as_ref().map(|source| {
+                format!("a {} does not draw meshes. Use a StandardMaterial3D or a ShaderMaterial", source.get_class())
+            })),
+            Polled::Same => {}
         }
         None
     }
 
-    /// Takes the answer to a request, which may raise another.
-    pub fn answer(
-        &mut self,
-        request: Request,
-        shader: Rid,
-        effects: Effects,
-        uniforms: &Uniforms,
-    ) -> Option<Request> {
-        match request {
-            _ if matches!(self.origin, Origin::Stock { shader: known, .. } if known == shader) => None,
-            Request::Check(source) => Some(Request::Adopt(source.duplicate_resource())),
-            Request::Adopt(holder) => {
-                (self.origin, self.code) =
-                    (Origin::Stock { _holder: holder, shader }, server().shader_get_code(shader).to_string());
-                self.compile(effects, uniforms);
-                None
-            }
-        }
-    }
-
     pub fn compile(&mut self, effects: Effects, uniforms: &Uniforms) {
-        if matches!(self.origin, Origin::Unknown | Origin::Foreign) {
-            return;
-        }
-        let result = shader_cache::with_fade(&self.code, effects);
+        let Some(code) = self.code.code() else { return };
+        let result = shader_cache::with_fade(code, effects);
         // A copy that is in use already goes on drawing, with the user's own shader.
         let own_shader =
             self.source.clone().and_then(|source| source.try_cast::<ShaderMaterial>().ok()?.get_shader());

@@ -8,10 +8,10 @@ use diorama_core::rewrite::Effects;
 use godot::classes::Material;
 use godot::prelude::*;
 
-use super::faded_material::{Faded, FadedMaterial, Request};
+use super::faded_material::{Faded, FadedMaterial};
 use super::shape::Shape;
 use super::uniforms::{Role, Uniforms};
-use crate::materials::stock_shader;
+use crate::materials::stock_shader::Requests;
 
 type Key = (Option<InstanceId>, InstanceId, Role);
 
@@ -20,9 +20,7 @@ pub struct Library {
     by_key: HashMap<Key, Weak<RefCell<FadedMaterial>>>,
     /// In the order that they are next polled.
     materials: VecDeque<Faded>,
-    /// Waiting for the node to be in the tree.
-    unsent: Vec<(Faded, Request)>,
-    unanswered: VecDeque<(Faded, Request)>,
+    requests: Requests<Faded>,
     effects: Effects,
     uniforms: Uniforms,
 }
@@ -69,7 +67,7 @@ impl Library {
 
     fn poll_one(&mut self, faded: &Faded, at_once: bool) {
         let request = faded.borrow_mut().poll(self.effects, &self.uniforms, at_once);
-        self.unsent.extend(request.map(|request| (faded.clone(), request)));
+        request.into_iter().for_each(|request| self.requests.add(faded.clone(), request));
 
         let (next, shape, role) = {
             let this = faded.borrow();
@@ -92,21 +90,17 @@ impl Library {
     }
 
     pub fn send_requests(&mut self, listener: &mut Gd<Node>) {
-        for (faded, request) in self.unsent.drain(..) {
-            let (Request::Check(material) | Request::Adopt(material)) = &request;
-            stock_shader::request(material, listener);
-            self.unanswered.push_back((faded, request));
-        }
+        self.requests.send(listener);
     }
 
     pub fn is_waiting(&self) -> bool {
-        !self.unanswered.is_empty()
+        self.requests.is_waiting()
     }
 
     pub fn answer(&mut self, shader: Rid) {
-        if let Some((faded, request)) = self.unanswered.pop_front() {
+        if let Some((faded, request)) = self.requests.take_answered() {
             let next = faded.borrow_mut().answer(request, shader, self.effects, &self.uniforms);
-            self.unsent.extend(next.map(|next| (faded, next)));
+            next.into_iter().for_each(|next| self.requests.add(faded.clone(), next));
         }
     }
 

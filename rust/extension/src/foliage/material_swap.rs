@@ -12,6 +12,7 @@ use super::library::Library;
 use super::mesh_swap::{self, MeshSwap};
 use super::shape::Shape;
 use super::uniforms::Role;
+use crate::materials::stand_ins;
 use crate::runtime::convert::affine;
 use crate::runtime::server::server;
 
@@ -96,6 +97,7 @@ impl Appearance {
 
 pub struct MaterialSwap {
     geometry: Geometry,
+    node_id: InstanceId,
     pub appearance: Appearance,
     pub shape: Rc<Shape>,
     materials: Vec<Faded>,
@@ -115,7 +117,11 @@ impl MaterialSwap {
         let materials =
             appearance.materials.iter().map(|source| library.get(source.clone(), &shape, role)).collect();
         let overlay = appearance.overlay.clone().map(|source| library.get(Some(source), &shape, role));
-        Self { geometry: geometry.clone(), appearance, shape, materials, overlay, swap: None, worn: None }
+        let node_id = match geometry {
+            Geometry::MultiMesh(node) => node.instance_id(),
+            Geometry::Mesh(node) => node.instance_id(),
+        };
+        Self { geometry: geometry.clone(), node_id, appearance, shape, materials, overlay, swap: None, worn: None }
     }
 
     pub fn is_on(&self) -> bool {
@@ -144,6 +150,7 @@ impl MaterialSwap {
                 self.appearance.is_shared,
             ));
         }
+        stand_ins::set(self.node_id, Some(all().map(|faded| faded.borrow().drawn()).collect()));
         self.worn = Some(rids);
         self.set_overrides();
     }
@@ -176,6 +183,9 @@ impl MaterialSwap {
 
 impl Drop for MaterialSwap {
     fn drop(&mut self) {
+        if self.is_on() {
+            stand_ins::set(self.node_id, None);
+        }
         if !self.is_on() || !self.geometry.is_alive() {
             return;
         }

@@ -2,5 +2,7 @@
 
 pub mod parameters;
 pub mod shader_shelf;
+pub mod shader_source;
+pub mod stand_ins;
 pub mod stock_shader;
 pub mod watch;

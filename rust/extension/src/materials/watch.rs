@@ -26,6 +26,10 @@ impl Watch {
         self.resource.instance_id() == resource
     }
 
+    pub fn is_held_elsewhere(&self) -> bool {
+        self.resource.get_reference_count() > 1
+    }
+
     pub fn has_changed(&self) -> bool {
         self.changed.load(Relaxed)
     }

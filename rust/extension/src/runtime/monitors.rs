@@ -17,9 +17,11 @@ pub struct Monitor {
 
 pub static CAMERAS: Monitor = Monitor::new("Diorama/Cameras (ms)");
 pub static BLUR_COMMANDS: Monitor = Monitor::new("Diorama/Blur commands (ms)");
+/// This is part of the cameras' time.
+pub static TRANSPARENTS: Monitor = Monitor::new("Diorama/Transparent things (ms)");
 pub static FOLIAGE: Monitor = Monitor::new("Diorama/Foliage (ms)");
 pub static POLLING: Monitor = Monitor::new("Diorama/Foliage polling (ms)");
-static ALL: [&Monitor; 4] = [&CAMERAS, &BLUR_COMMANDS, &FOLIAGE, &POLLING];
+static ALL: [&Monitor; 5] = [&CAMERAS, &TRANSPARENTS, &BLUR_COMMANDS, &FOLIAGE, &POLLING];
 
 impl Monitor {
     const fn new(name: &'static str) -> Self {

@@ -10,7 +10,7 @@ use godot::classes::rendering_device::{SamplerFilter, UniformType};
 use godot::prelude::*;
 
 use super::probe::Probe;
-use crate::blur::device::hook::{Drawing, Hook, RenderWork};
+use crate::blur::device::hook::{Drawing, Hook, RenderWork, Step};
 use crate::blur::device::passes::{Bound, bind, dispatch, sampler};
 use crate::blur::device::refusal::Refusal;
 use crate::blur::stage::Stage;
@@ -33,7 +33,7 @@ impl Probe for ComputeProbe {
     }
 
     fn effect(&mut self) -> Option<Rid> {
-        Some(self.0.effect(false))
+        Some(self.0.effect(Step::AfterTransparents))
     }
 }
 
@@ -102,7 +102,7 @@ impl Resources {
             (0, UniformType::SAMPLER_WITH_TEXTURE, vec![self.sampler, depth]),
             (1, UniformType::STORAGE_BUFFER, vec![self.buffer]),
         ];
-        let variation = Variation { quality: BlurQuality::Medium, multisampled_depth };
+        let variation = Variation { quality: BlurQuality::Medium, multisampled_depth, has_veils: false };
         let bound = bind(device, Pass::DepthGrid, variation, None, bindings)?;
         self.pass = Some((depth, bound));
         Ok(bound)

@@ -69,8 +69,7 @@ impl Probe for ViewportProbe {
         self.side.follow(stage, view, stage.viewport.get_viewport_rid(), Vector2i::splat(PIXELS as i32));
         self.encoder.show(
             stage.world.get_scenario(),
-            ("autofocus/depth_grid.gdshader", &[]),
-            &self.side.mark,
+            ("autofocus/depth_grid.gdshader", &[]), self.side.mark.bits(),
         );
 
         let (near, far) = (view.near, stage.camera.get_far());

@@ -11,11 +11,21 @@ use godot::prelude::*;
 use super::refusal::Refusal;
 use crate::runtime::monitors;
 use crate::runtime::server::{
-    CompositorRid, Renderer, Sent, lock, on_render_thread, renderer, server, shared_callable,
+    CompositorRid, Renderer, lock, on_render_thread, renderer, server, shared_callable,
 };
+
+/// Where in the frame an effect runs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Step {
+    BeforeTransparents,
+    /// Before the user's effects of that moment.
+    JustAfterTransparents,
+    AfterTransparents,
+}
 
 /// The frame that the engine is drawing.
 pub struct Drawing {
+    pub step: Step,
     pub scene: Gd<RenderSceneData>,
     pub buffers: Gd<RenderSceneBuffersRd>,
     /// In pixels, and never empty.
@@ -23,10 +33,11 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    fn of(data: &RenderData) -> Option<Self> {
+    fn of(data: &RenderData, step: Step) -> Option<Self> {
         let buffers = data.get_render_scene_buffers()?.try_cast::<RenderSceneBuffersRd>().ok()?;
         let size = IVec2::from(buffers.get_internal_size().to_array());
         (size.min_element() > 0).then_some(Self {
+            step,
             scene: data.get_render_scene_data()?,
             buffers,
             size: size.as_uvec2(),
@@ -47,17 +58,11 @@ pub trait RenderWork: Default + Send + 'static {
     fn free(self, device: &mut RenderingDevice);
 }
 
+#[derive(Default)]
 pub struct Hook<T: RenderWork> {
-    effect: CompositorRid,
+    /// One for each [`Step`], made when it is first needed.
+    effects: [Option<CompositorRid>; 3],
     work: Arc<Mutex<T>>,
-    before_transparents: Sent<bool>,
-}
-
-impl<T: RenderWork> Default for Hook<T> {
-    fn default() -> Self {
-        let effect = CompositorRid(server().compositor_effect_create());
-        Self { effect, work: Arc::default(), before_transparents: Sent::default() }
-    }
 }
 
 impl<T: RenderWork> Hook<T> {
@@ -67,36 +72,33 @@ impl<T: RenderWork> Hook<T> {
 
     /// Any call to the server tells the editor to draw again.
     pub fn redraw(&self) {
-        server().compositor_effect_set_enabled(self.effect.0, true);
+        self.effects.iter().flatten().take(1).for_each(|effect| server().compositor_effect_set_enabled(effect.0, true));
     }
 
-    /// The effect, set to run before transparent things are drawn, or after.
-    pub fn effect(&mut self, before_transparents: bool) -> Rid {
-        if self.before_transparents.update(before_transparents).is_some() {
-            let (mut server, work) = (server(), self.work.clone());
-            let render = shared_callable("diorama_render", move |arguments| {
-                monitors::BLUR_COMMANDS.time(|| record(&work, &arguments[1].to()));
-            });
-            let moment = if before_transparents {
-                CompositorEffectCallbackType::PRE_TRANSPARENT
-            } else {
-                CompositorEffectCallbackType::POST_TRANSPARENT
-            };
-            server.compositor_effect_set_callback(self.effect.0, moment, &render);
-            let needs_resolving = before_transparents && renderer() == Renderer::ForwardPlus;
-            for flag in
-                [CompositorEffectFlags::ACCESS_RESOLVED_COLOR, CompositorEffectFlags::ACCESS_RESOLVED_DEPTH]
-            {
-                server.compositor_effect_set_flag(self.effect.0, flag, needs_resolving);
-            }
-            self.redraw();
-        }
-        self.effect.0
+    pub fn effect(&mut self, step: Step) -> Rid {
+        self.effects[step as usize].get_or_insert_with(|| make_effect(self.work.clone(), step)).0
     }
 }
 
-fn record(work: &Mutex<impl RenderWork>, data: &Gd<RenderData>) {
-    if let Some((mut device, drawing)) = server().get_rendering_device().zip(Drawing::of(data)) {
+fn make_effect(work: Arc<Mutex<impl RenderWork>>, step: Step) -> CompositorRid {
+    let mut server = server();
+    let effect = CompositorRid(server.compositor_effect_create());
+    let render = shared_callable("diorama_render", move |arguments| {
+        let drawing = Drawing::of(&arguments[1].to::<Gd<RenderData>>(), step);
+        monitors::BLUR_COMMANDS.time(|| record(&work, drawing));
+    });
+    let is_early = step == Step::BeforeTransparents;
+    let callback = if is_early { CompositorEffectCallbackType::PRE_TRANSPARENT } else { CompositorEffectCallbackType::POST_TRANSPARENT };
+    server.compositor_effect_set_callback(effect.0, callback, &render);
+    for flag in [CompositorEffectFlags::ACCESS_RESOLVED_COLOR, CompositorEffectFlags::ACCESS_RESOLVED_DEPTH] {
+        server.compositor_effect_set_flag(effect.0, flag, is_early && renderer() == Renderer::ForwardPlus);
+    }
+    server.compositor_effect_set_enabled(effect.0, true);
+    effect
+}
+
+fn record(work: &Mutex<impl RenderWork>, drawing: Option<Drawing>) {
+    if let Some((mut device, drawing)) = server().get_rendering_device().zip(drawing) {
         lock(work).record(&mut device, &drawing).unwrap_or_else(Refusal::report);
     }
 }

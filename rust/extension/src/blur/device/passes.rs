@@ -4,8 +4,8 @@ use bytemuck::Pod;
 use diorama_core::blur::pass_sources::{Pass, Variation};
 use diorama_core::choice::Choice;
 use glam::UVec2;
-use godot::classes::rendering_device::{SamplerFilter, SamplerRepeatMode, UniformType};
-use godot::classes::{RdSamplerState, RdUniform, RenderingDevice};
+use godot::classes::rendering_device::{SamplerFilter, SamplerRepeatMode, TextureSamples, UniformType};
+use godot::classes::{FramebufferCacheRd, RdSamplerState, RdUniform, RenderingDevice};
 use godot::prelude::*;
 
 use super::programs::{self, Target};
@@ -54,4 +54,24 @@ pub fn dispatch(device: &mut RenderingDevice, steps: &[(Bound, UVec2)], params: 
         device.compute_list_dispatch(list, groups.x, groups.y, 1);
         device.compute_list_end();
     }
+}
+
+/// The framebuffer that holds just `attachment`.
+pub fn framebuffer(device: &mut RenderingDevice, attachment: Rid, samples: TextureSamples) -> Result<(Rid, Target), Refusal> {
+    let framebuffer = FramebufferCacheRd::get_cache_multipass(&array![attachment], &Array::new(), 1);
+    made(framebuffer, || "to draw into the picture".into())?;
+    Ok((framebuffer, Some((device.framebuffer_get_format(framebuffer), samples))))
+}
+
+/// Draws each pass as one triangle over the framebuffer.
+pub fn draw(device: &mut RenderingDevice, framebuffer: Rid, passes: &[Bound], params: &impl Pod) {
+    let constants = PackedByteArray::from(bytemuck::bytes_of(params));
+    let list = device.draw_list_begin(framebuffer);
+    for (pipeline, set) in passes {
+        device.draw_list_bind_render_pipeline(list, *pipeline);
+        device.draw_list_bind_uniform_set(list, *set, 0);
+        device.draw_list_set_push_constant(list, &constants, constants.len() as u32);
+        device.draw_list_draw_ex(list, false, 1).procedural_vertex_count(3).done();
+    }
+    device.draw_list_end();
 }

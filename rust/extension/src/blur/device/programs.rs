@@ -35,6 +35,7 @@ pub fn get(
     variation: Variation,
     target: Target,
 ) -> Result<Program, Refusal> {
+    let variation = pass.narrow(variation);
     let (mut programs, key) = (lock(&PROGRAMS), (pass, variation, target));
     if let Some(program) = programs.get(&key) {
         return Ok(*program);
@@ -42,7 +43,7 @@ pub fn get(
     let shader = compile(device, pass, variation)?;
     let pipeline = match target {
         _ if faults::is_forced(&format!("pipeline of {}", pass.label())) => Rid::Invalid,
-        Some((format, samples)) => blend_pipeline(device, shader, pass, format, samples),
+        Some((format, samples)) => raster_pipeline(device, shader, pass, format, samples),
         None => device.compute_pipeline_create(shader),
     };
     made(pipeline, || format!("the pipeline of the {} pass", pass.label()))
@@ -93,7 +94,7 @@ fn engine_stage(stage: Stage) -> ShaderStage {
     }
 }
 
-fn blend_pipeline(
+fn raster_pipeline(
     device: &mut RenderingDevice,
     shader: Rid,
     pass: Pass,
@@ -114,10 +115,16 @@ fn blend_pipeline(
     attachment.set_src_alpha_blend_factor(alpha.0);
     attachment.set_dst_alpha_blend_factor(alpha.1);
     let mut blending = RdPipelineColorBlendState::new_gd();
-    blending.set_attachments(&Array::from(&[attachment]));
     let mut multisampling = RdPipelineMultisampleState::new_gd();
     multisampling.set_sample_count(samples);
-    let (raster, depth) = (RdPipelineRasterizationState::new_gd(), RdPipelineDepthStencilState::new_gd());
+    let (raster, mut depth) = (RdPipelineRasterizationState::new_gd(), RdPipelineDepthStencilState::new_gd());
+    if pass == Pass::RestoreDepth {
+        // The test passes everything by default, and nothing is written without it.
+        depth.set_enable_depth_test(true);
+        depth.set_enable_depth_write(true);
+    } else {
+        blending.set_attachments(&Array::from(&[attachment]));
+    }
     let no_vertices = RenderingDevice::INVALID_FORMAT_ID.into();
     device.render_pipeline_create(
         shader,

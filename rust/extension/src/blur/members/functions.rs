@@ -170,13 +170,25 @@ macro_rules! node_functions {
             fn get_quality_limit() -> i32 {
                 switches::quality_limit() as i32
             }
+
+            #[func]
+            fn _prepare(&self) {
+                queries::prepare(self);
+            }
+
+            #[func]
+            fn _inspect_shader(&self, shader: Rid) {
+                transparents::answer(self.node().instance_id(), shader);
+            }
         });
 
         #[godot_api]
         impl $interface for $class {
             fn on_notification(&mut self, what: $notification) {
-                if frame::follow(what, || self.node()).inspect(|_| idle::stir()) == Some(false) {
-                    self.controller.leave_tree();
+                match frame::follow(what, || self.node()).inspect(|_| idle::stir()) {
+                    Some(true) => drop(self.node().call_deferred("_prepare", &[])),
+                    Some(false) => self.controller.leave_tree(),
+                    None => {}
                 }
             }
 

@@ -31,7 +31,7 @@ pub mod of_nodes {
     pub use crate::blur::node::BlurNode;
     pub use crate::blur::pull::Destination;
     pub use crate::blur::settings::Settings;
-    pub use crate::blur::{idle, methods, queries, switches};
+    pub use crate::blur::{idle, methods, queries, switches, transparents};
     pub use crate::properties::NodeList;
     pub use crate::runtime::convert::vector3;
     pub use crate::runtime::frame;

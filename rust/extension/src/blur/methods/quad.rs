@@ -44,13 +44,13 @@ impl Method for Quad {
         let scenario = stage.world.get_scenario();
         if stage.viewport.has_transparent_background() {
             let clear = self.clear.get_or_insert_with(|| Fullscreen::new(FIRST, 2));
-            clear.show(scenario, ("quad/clear.gdshader", &[]), &self.mark);
-            self.blur.show(scenario, ("quad/blur.gdshader", &["BLURS_ALPHA"]), &self.mark);
+            clear.show(scenario, ("quad/clear.gdshader", &[]), self.mark.bits());
+            self.blur.show(scenario, ("quad/blur.gdshader", &["BLURS_ALPHA"]), self.mark.bits());
         } else {
             self.clear = None;
             let flags =
                 if faults::is_forced("coarse derivatives") { &["COARSE_DERIVATIVES"][..] } else { &[] };
-            self.blur.show(scenario, ("quad/blur.gdshader", flags), &self.mark);
+            self.blur.show(scenario, ("quad/blur.gdshader", flags), self.mark.bits());
         }
         if let Some(field) = self.field.update(shot.optics.field) {
             self.blur.set("field", vector4_array(bytemuck::cast_slice(&[*field])));

@@ -8,7 +8,7 @@ use godot::classes::Shader;
 use godot::classes::rendering_server::{ArrayType, InstanceFlags, PrimitiveType, ShadowCastingSetting};
 use godot::prelude::*;
 
-use super::mark::{FULLSCREEN_LAYER, Mark};
+use super::mark;
 use crate::runtime::convert::vector3;
 use crate::runtime::server::{OwnedRid, Sent, server};
 use crate::runtime::services;
@@ -53,7 +53,6 @@ impl Fullscreen {
         server.material_set_render_priority(material, render_priority);
 
         server.instance_set_base(instance, mesh);
-        server.instance_set_layer_mask(instance, FULLSCREEN_LAYER);
         // Ignoring culling would ignore layers too, so the box holds the whole world instead.
         server.instance_set_custom_aabb(instance, Aabb::new(Vector3::splat(-1e8), Vector3::splat(2e8)));
         server.instance_set_pivot_data(instance, -1e8 * f32::from(lead), false);
@@ -69,10 +68,11 @@ impl Fullscreen {
         }
     }
 
-    pub fn show(&mut self, scenario: Rid, name: ShaderName, mark: &Mark) {
-        if self.placement.update((scenario, name, mark.bits())).is_some() {
+    pub fn show(&mut self, scenario: Rid, name: ShaderName, mark: u32) {
+        if self.placement.update((scenario, name, mark)).is_some() {
             server().material_set_shader(*self.material, shader(name));
-            self.set("camera_mark", mark.bits());
+            self.set("camera_mark", mark);
+            server().instance_set_layer_mask(*self.instance, mark::layer(mark));
             server().instance_set_scenario(*self.instance, scenario);
         }
     }

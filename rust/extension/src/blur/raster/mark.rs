@@ -10,9 +10,9 @@ use godot::classes::Camera3D;
 use crate::runtime::services;
 
 const SCENE_LAYERS: u32 = 20;
-pub const FULLSCREEN_LAYER: u32 = 1 << SCENE_LAYERS;
-/// Shared by the cameras that need labels to write depth. It leaves the fullscreen layer out.
-pub const BLURS_LABELS: u32 = 0b10;
+const FULLSCREEN_LAYER: u32 = 1 << SCENE_LAYERS;
+/// Shared by the cameras that draw twins. It leaves the fullscreen layer out, and has the next in its place.
+pub const DRAWS_TWINS: u32 = 0b10;
 
 #[derive(Default)]
 struct Taken(BTreeSet<u32>);
@@ -37,6 +37,11 @@ impl Drop for Mark {
     fn drop(&mut self) {
         services::with(|Taken(taken)| taken.remove(&self.0));
     }
+}
+
+/// The layer for the geometry of the cameras that have these bits.
+pub fn layer(bits: u32) -> u32 {
+    FULLSCREEN_LAYER << bits.trailing_zeros()
 }
 
 pub fn cull_mask(camera: &Camera3D, bits: u32) -> u32 {

@@ -2,12 +2,13 @@
 
 use diorama_core::blur::BlurQuality;
 use diorama_core::blur::pass_sources::Pass;
-use diorama_core::blur::passes::{SPLAT_LEVELS, TILE, bucket_buffer_bytes, scale, tiles};
+use diorama_core::blur::passes::{SPLAT_LEVELS, TILE, bucket_buffer_bytes, scale, tiles, veil_cells};
 use glam::UVec2;
 use godot::classes::rendering_device::{DataFormat, SamplerFilter, TextureUsageBits, UniformType};
 use godot::classes::{RdTextureFormat, RdTextureView, RenderingDevice};
 use godot::prelude::*;
 
+use super::picture::Picture;
 use crate::blur::device::passes::{Binding, sampler};
 use crate::blur::device::refusal::Refusal;
 use crate::runtime::faults;
@@ -38,6 +39,8 @@ pub struct Buffers {
     foreground: Rid,
     background: Rid,
     scene_copy: Option<Rid>,
+    /// The cells, then for each of the scene's pixels its record, base and veil: 12 bytes.
+    veils: Option<[Rid; 4]>,
     hole_fill_levels: Vec<Rid>,
     /// Compute cannot write RGB9E5, so `background` is written as integers and read through this.
     background_colors: Rid,
@@ -46,14 +49,14 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub fn new(device: &mut RenderingDevice, size: UVec2, quality: BlurQuality) -> Result<Self, Refusal> {
+    pub fn new(device: &mut RenderingDevice, size: UVec2, quality: BlurQuality, has_veils: bool) -> Result<Self, Refusal> {
         check_formats(device)?;
         let tiles = tiles(size, scale(quality));
         let padded = tiles * TILE;
-        let mut image = |name: &str, shrink: u32, formats: &[DataFormat], mipmaps: u32| {
+        let mut image = |name: &str, size: UVec2, formats: &[DataFormat], mipmaps: u32| {
             let mut format = RdTextureFormat::new_gd();
-            format.set_width(padded.x / shrink);
-            format.set_height(padded.y / shrink);
+            format.set_width(size.x);
+            format.set_height(size.y);
             format.set_format(formats[0]);
             format.set_mipmaps(mipmaps);
             format.set_usage_bits(TextureUsageBits::STORAGE_BIT | TextureUsageBits::SAMPLING_BIT);
@@ -64,12 +67,16 @@ impl Buffers {
             device.set_resource_name(image, &format!("Diorama {name}"));
             image
         };
-        let hole_fill = image("hole fill", 8, &[HALVES], SPLAT_LEVELS - 1);
-        let foreground = image("foreground", 2, &[HALVES], 1);
-        let background = image("background", 2, &[WORDS, SHARED_EXPONENT], 1);
-        let scene_copy = (quality == BlurQuality::High).then(|| image("scene copy", 1, &[HALVES], 1));
+        let hole_fill = image("hole fill", padded / 8, &[HALVES], SPLAT_LEVELS - 1);
+        let foreground = image("foreground", padded / 2, &[HALVES], 1);
+        let background = image("background", padded / 2, &[WORDS, SHARED_EXPONENT], 1);
+        let scene_copy = (quality == BlurQuality::High).then(|| image("scene copy", padded, &[HALVES], 1));
+        let veils = has_veils.then(|| {
+            let [records, bases, veils] = ["records", "bases", "veils"].map(|name| image(name, size, &[WORDS], 1));
+            [image("veil cells", veil_cells(size), &[HALVES], 1), records, bases, veils]
+        });
 
-        let buckets = device.storage_buffer_create(bucket_buffer_bytes(tiles));
+        let buckets = device.storage_buffer_create(bucket_buffer_bytes(tiles, has_veils));
         device.set_resource_name(buckets, "Diorama buckets");
         let mut view = RdTextureView::new_gd();
         let hole_fill_levels = (0..SPLAT_LEVELS - 1)
@@ -85,6 +92,7 @@ impl Buffers {
             foreground,
             background,
             scene_copy,
+            veils,
             hole_fill_levels,
             background_colors,
             nearest,
@@ -97,39 +105,43 @@ impl Buffers {
         Err(Refusal(format!("the buffers for a picture of {} by {} pixels", size.x, size.y)))
     }
 
-    pub fn bindings(&self, pass: Pass, color: Rid, depth: Rid) -> Vec<Binding> {
-        let fetched =
-            |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.nearest, texture]);
-        let filtered =
-            |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.linear, texture]);
+    pub fn has_veils(&self) -> bool {
+        self.veils.is_some()
+    }
+
+    pub fn bindings(&self, pass: Pass, has_veils: bool, picture: &Picture, opaque_depth: Option<Rid>) -> Vec<Binding> {
+        let fetched = |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.nearest, texture]);
+        let filtered = |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.linear, texture]);
         let image = |number, texture| (number, UniformType::IMAGE, vec![texture]);
         let buckets = |number| (number, UniformType::STORAGE_BUFFER, vec![self.buckets]);
-        let (mut bindings, copy) = match pass {
-            Pass::Prefilter => (
-                vec![
-                    fetched(0, depth),
-                    filtered(1, color),
-                    buckets(2),
-                    (3, UniformType::IMAGE, self.hole_fill_levels.clone()),
-                ],
+        let (color, (depth, _)) = (picture.color, picture.depth);
+        let [cells, records, bases, veils] = self.veils.unwrap_or([Rid::Invalid; 4]);
+        let split = has_veils.then(|| [fetched(8, cells), fetched(9, records), fetched(10, bases), fetched(11, veils)]);
+        let with_split = |own: Vec<Binding>, copy: Option<Binding>| own.into_iter().chain(copy).chain(split.into_iter().flatten()).collect();
+        match pass {
+            Pass::Keep => vec![fetched(1, color), image(10, bases)],
+            Pass::ReadKeys | Pass::ResolveKeys => vec![
+                fetched(0, picture.drawn_depth),
+                fetched(1, color),
+                fetched(2, opaque_depth.unwrap_or(Rid::Invalid)),
+                image(8, cells),
+                image(9, records),
+                fetched(10, bases),
+                if pass == Pass::ReadKeys { image(11, veils) } else { image(3, depth) },
+            ],
+            Pass::RestoreDepth => vec![fetched(8, cells), fetched(11, veils)],
+            Pass::Split => vec![fetched(1, color), filtered(8, cells), image(9, records), fetched(10, bases), image(11, veils)],
+            Pass::Prefilter => with_split(
+                vec![fetched(0, depth), filtered(1, color), buckets(2), (3, UniformType::IMAGE, self.hole_fill_levels.clone())],
                 self.scene_copy.map(|copy| image(4, copy)),
             ),
-            Pass::Gather => (
-                vec![
-                    buckets(0),
-                    filtered(1, self.hole_fill),
-                    image(2, self.foreground),
-                    image(3, self.background),
-                ],
-                None,
-            ),
-            _ => (
-                vec![fetched(0, depth), filtered(1, self.foreground), filtered(2, self.background_colors)],
-                self.scene_copy.map(|copy| fetched(3, copy)),
-            ),
-        };
-        bindings.extend(copy.into_iter().chain((pass == Pass::Composite).then(|| image(4, color))));
-        bindings
+            Pass::Gather => vec![buckets(0), filtered(1, self.hole_fill), image(2, self.foreground), image(3, self.background)],
+            _ => {
+                let mut own = vec![fetched(0, depth), filtered(1, self.foreground), filtered(2, self.background_colors)];
+                own.extend((pass == Pass::Composite).then(|| image(4, color)));
+                with_split(own, self.scene_copy.map(|copy| fetched(3, copy)))
+            }
+        }
     }
 
     /// Views and uniform sets go with what they were made from.
@@ -137,6 +149,7 @@ impl Buffers {
         [self.buckets, self.hole_fill, self.foreground, self.background, self.nearest, self.linear]
             .into_iter()
             .chain(self.scene_copy)
+            .chain(self.veils.into_iter().flatten())
     }
 
     pub fn free(self, device: &mut RenderingDevice) {

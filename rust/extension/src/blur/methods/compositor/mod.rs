@@ -1,27 +1,41 @@
 //! The `COMPOSITOR` method. This file is the main thread's side; the rest runs on the render thread.
 
 mod buffers;
+mod picture;
 mod recorder;
 
 use self::recorder::{Job, Recorder};
 use super::method::{Method, Shot};
-use crate::blur::device::hook::Hook;
+use crate::blur::device::hook::{Hook, Step};
 use crate::blur::overrides::Claims;
+use crate::blur::raster::fullscreen::Fullscreen;
 use crate::blur::raster::mark;
 use crate::blur::stage::Stage;
+use crate::blur::transparents::{self, Twins};
 
 #[derive(Default)]
-pub struct Compositor(Hook<Recorder>);
+pub struct Compositor {
+    hook: Hook<Recorder>,
+    depth_lowerer: Option<Fullscreen>,
+}
 
 impl Method for Compositor {
     fn draw(&mut self, stage: &Stage, shot: &Shot) -> Claims {
-        let job = Job { shot: *shot, transparent: stage.viewport.has_transparent_background() };
-        if self.0.work().job.replace(job) != Some(job) {
-            self.0.redraw();
+        let twins = transparents::look(stage, &shot.optics.view, shot.blurs_transparents);
+        let job = Job { shot: *shot, twins, keeps_alpha: stage.viewport.has_transparent_background() };
+        if self.hook.work().job.replace(job) != Some(job) {
+            self.hook.redraw();
         }
+        let blur = Some(self.hook.effect(job.blur_step()));
+        if twins != Twins::InSight {
+            return Claims { effects: [None, blur], ..Claims::default() };
+        }
+        let lowerer = self.depth_lowerer.get_or_insert_with(|| Fullscreen::new(transparents::PRIORITY, 1));
+        lowerer.show(stage.world.get_scenario(), ("transparents/lower_depth.gdshader", &[]), mark::DRAWS_TWINS);
         Claims {
-            effect: Some(self.0.effect(!shot.blurs_transparents)),
-            mark: shot.blurs_transparents.then_some(mark::BLURS_LABELS),
+            mark: Some(mark::DRAWS_TWINS),
+            first_effect: Some(self.hook.effect(Step::JustAfterTransparents)),
+            effects: [Some(self.hook.effect(Step::BeforeTransparents)), blur],
             clip: None,
         }
     }

@@ -1,44 +1,47 @@
 //! Records one camera's passes, on the render thread.
 
-use diorama_core::blur::DebugView;
 use diorama_core::blur::pass_sources::{Pass, Variation};
-use diorama_core::blur::passes::{Params, composite_groups, scale, tiles};
+use diorama_core::blur::passes::{Params, composite_groups, scale, tiles, veil_cells};
+use diorama_core::blur::{BlurQuality, DebugView};
 use glam::UVec2;
-use godot::classes::rendering_device::{DataFormat, TextureSamples};
-use godot::classes::{FramebufferCacheRd, RenderingDevice};
+use godot::classes::RenderingDevice;
+use godot::classes::rendering_device::DataFormat;
 use godot::prelude::*;
 
 use super::buffers::Buffers;
-use crate::blur::device::hook::{Drawing, RenderWork};
-use crate::blur::device::passes::{Bound, bind, dispatch};
-use crate::blur::device::programs::Target;
-use crate::blur::device::refusal::{Refusal, made};
+use super::picture::{self, Picture};
+use crate::blur::device::hook::{Drawing, RenderWork, Step};
+use crate::blur::device::passes::{Bound, bind, dispatch, draw, framebuffer};
+use crate::blur::device::programs::{self, Target};
+use crate::blur::device::refusal::Refusal;
 use crate::blur::methods::method::Shot;
+use crate::blur::transparents::Twins;
 use crate::runtime::convert::mat4;
-use crate::runtime::server::{Renderer, renderer};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Job {
     pub shot: Shot,
-    pub transparent: bool,
+    pub twins: Twins,
+    /// The viewport is transparent.
+    pub keeps_alpha: bool,
 }
 
-/// One view of the engine's own buffers. The engine makes new ones on any change of size or format.
-#[derive(Clone, Copy, PartialEq)]
-struct Picture {
-    color: Rid,
-    depth: Rid,
-    /// Where the result is blended, if compute cannot write it to `color`.
-    blend_targets: [Option<(Rid, TextureSamples)>; 2],
-    variation: Variation,
+impl Job {
+    pub fn blur_step(&self) -> Step {
+        let waits = self.shot.blurs_transparents || self.twins == Twins::InSight;
+        if waits { Step::AfterTransparents } else { Step::BeforeTransparents }
+    }
 }
 
 /// What is made once for a picture. The editor can preview one camera in several at once.
 struct Prepared {
     picture: Picture,
+    quality: BlurQuality,
     white: f32,
     buffers: Buffers,
-    passes: Vec<((Pass, Target), Bound)>,
+    /// Known once the keys have been read.
+    opaque_depth: Option<Rid>,
+    passes: Vec<((Pass, Variation, Target), Bound)>,
 }
 
 #[derive(Default)]
@@ -49,28 +52,20 @@ pub struct Recorder {
 
 impl RenderWork for Recorder {
     fn record(&mut self, device: &mut RenderingDevice, drawing: &Drawing) -> Result<(), Refusal> {
-        let Some(Job { shot, transparent }) = self.job else { return Ok(()) };
+        let Some(job) = self.job else { return Ok(()) };
         for view in 0..drawing.buffers.get_view_count() {
-            let projection = mat4(drawing.scene.get_view_projection(view));
-            let at = self.prepare(device, Picture::of(drawing, view, &shot), drawing.size)?;
-            let prepared = &mut self.prepared[at];
-            let mut params = Params::new(
-                shot.optics.field,
-                &shot.optics.bokeh,
-                shot.quality,
-                shot.debug_view,
-                projection,
-                drawing.size,
-            );
-            params.white = prepared.white;
-            params.keeps_alpha = transparent.into();
-            // Bound even for a frame with no blur, so that compiling does not stall the first that has some.
-            // Alpha goes first, since its weights come from the colours as they were drawn.
-            let alpha = transparent.then_some(Params { blurs_alpha: 1, ..params });
-            let rounds = alpha.into_iter().chain([params]).map(|params| prepared.round(device, params));
-            let rounds = rounds.collect::<Result<Vec<_>, _>>()?;
-            if shot.debug_view != DebugView::None || params.largest_radius() > 0.5 {
-                rounds.iter().for_each(|round| round.record(device));
+            let prepared = self.prepare(device, Picture::of(drawing, view), &job, drawing.size)?;
+            let (Shot { optics, quality, debug_view, .. }, projection) = (job.shot, drawing.scene.get_view_projection(view));
+            let params = Params {
+                white: prepared.white,
+                keeps_alpha: job.keeps_alpha.into(),
+                veils_stay_sharp: (!job.shot.blurs_transparents).into(),
+                ..Params::new(optics.field, &optics.bokeh, quality, debug_view, mat4(projection), drawing.size)
+            };
+            match drawing.step {
+                step if step == job.blur_step() => prepared.blur(device, &job, params)?,
+                Step::BeforeTransparents => prepared.keep_opaque(device, params)?,
+                _ => prepared.read_keys(device, picture::opaque_depth(drawing, view), params)?,
             }
         }
         Ok(())
@@ -82,19 +77,14 @@ impl RenderWork for Recorder {
 }
 
 impl Recorder {
-    /// The index of what is prepared for `picture`. What it has replaced is freed first.
-    fn prepare(
-        &mut self,
-        device: &mut RenderingDevice,
-        picture: Picture,
-        size: UVec2,
-    ) -> Result<usize, Refusal> {
-        if let Some(known) = self.prepared.iter().position(|prepared| prepared.picture == picture) {
-            return Ok(known);
+    /// What it replaces is freed first. Room for veils, once made, is kept.
+    fn prepare(&mut self, device: &mut RenderingDevice, picture: Picture, job: &Job, size: UVec2) -> Result<&mut Prepared, Refusal> {
+        let (quality, needs_veils) = (job.shot.quality, job.twins != Twins::None);
+        let serves = |it: &Prepared| it.picture == picture && it.quality == quality && (it.buffers.has_veils() || !needs_veils);
+        if let Some(known) = self.prepared.iter().position(serves) {
+            return Ok(&mut self.prepared[known]);
         }
-        let is_stale = |old: &mut Prepared| {
-            old.picture.color == picture.color || !device.texture_is_valid(old.picture.color)
-        };
+        let is_stale = |old: &mut Prepared| old.picture.color == picture.color || !device.texture_is_valid(old.picture.color);
         let stale: Vec<Prepared> = self.prepared.extract_if(.., is_stale).collect();
         stale.into_iter().for_each(|prepared| prepared.buffers.free(device));
 
@@ -102,65 +92,95 @@ impl Recorder {
         let is_float = device
             .texture_get_format(picture.color)
             .is_some_and(|format| format.get_format() == DataFormat::R16G16B16A16_SFLOAT);
-        self.prepared.push(Prepared {
-            picture,
-            white: if is_float { 1.0 } else { 0.5 },
-            buffers: Buffers::new(device, size, picture.variation.quality)?,
-            passes: vec![],
-        });
-        Ok(self.prepared.len() - 1)
-    }
-}
-
-impl Picture {
-    fn of(drawing: &Drawing, view: u32, shot: &Shot) -> Self {
-        let target = &drawing.buffers;
-        let samples = target.get_texture_samples();
-        let (multisampled, mobile) = (samples != TextureSamples::SAMPLES_1, renderer() == Renderer::Mobile);
-        let color = target.get_color_layer(view);
-        // The transparent pass goes on in the multisampled buffer, and its resolve would undo ours.
-        // Mobile leaves that pass out when it is empty.
-        let unresolved = (multisampled && !shot.blurs_transparents)
-            .then(|| (target.get_color_layer_ex(view).msaa(true).done(), samples));
-        let blend_targets = [unresolved, mobile.then_some((color, TextureSamples::SAMPLES_1))];
-        let (depth, multisampled_depth) = drawing.depth(view);
-        Self {
-            color,
-            depth,
-            blend_targets,
-            variation: Variation { quality: shot.quality, multisampled_depth },
+        let (white, buffers) = (if is_float { 1.0 } else { 0.5 }, Buffers::new(device, size, quality, needs_veils)?);
+        let at = self.prepared.len();
+        self.prepared.push(Prepared { picture, quality, white, buffers, opaque_depth: None, passes: vec![] });
+        if needs_veils {
+            self.prepared[at].compile_for_veils(device)?;
         }
+        Ok(&mut self.prepared[at])
     }
 }
 
 impl Prepared {
-    fn pass(&mut self, device: &mut RenderingDevice, pass: Pass, target: Target) -> Result<Bound, Refusal> {
-        if let Some((_, bound)) = self.passes.iter().find(|(known, _)| *known == (pass, target)) {
+    fn variation(&self, pass: Pass, has_veils: bool) -> Variation {
+        let multisampled_depth = if pass == Pass::ReadKeys { self.picture.is_multisampled() } else { self.picture.depth.1 };
+        Variation { quality: self.quality, multisampled_depth, has_veils }
+    }
+
+    fn pass(&mut self, device: &mut RenderingDevice, pass: Pass, has_veils: bool, target: Target) -> Result<Bound, Refusal> {
+        let key @ (_, variation, _) = (pass, self.variation(pass, has_veils), target);
+        if let Some((_, bound)) = self.passes.iter().find(|(known, _)| *known == key) {
             return Ok(*bound);
         }
-        let bindings = self.buffers.bindings(pass, self.picture.color, self.picture.depth);
-        let bound = bind(device, pass, self.picture.variation, target, bindings)?;
-        self.passes.push(((pass, target), bound));
+        let bindings = self.buffers.bindings(pass, has_veils, &self.picture, self.opaque_depth);
+        let bound = bind(device, pass, variation, target, bindings)?;
+        self.passes.push((key, bound));
         Ok(bound)
     }
 
-    fn round(&mut self, device: &mut RenderingDevice, params: Params) -> Result<Round, Refusal> {
-        let working_tiles = tiles(params.size, scale(self.picture.variation.quality));
-        let mut steps = vec![
-            (self.pass(device, Pass::Prefilter, None)?, working_tiles),
-            (self.pass(device, Pass::Gather, None)?, working_tiles),
-        ];
-        if self.picture.blend_targets == [None; 2] {
-            steps.push((self.pass(device, Pass::Composite, None)?, composite_groups(params.size)));
+    /// Forward+ resolves depth into an image that compute can write.
+    fn key_reader(&self) -> Pass {
+        if self.picture.drawn_depth == self.picture.depth.0 { Pass::ReadKeys } else { Pass::ResolveKeys }
+    }
+
+    /// So that the game does not stall when the first transparent thing comes into sight.
+    fn compile_for_veils(&self, device: &mut RenderingDevice) -> Result<(), Refusal> {
+        let composite = self.picture.blend_targets(false).is_empty().then_some(Pass::Composite);
+        let mut passes = [Pass::Keep, self.key_reader(), Pass::Split, Pass::Prefilter, Pass::Gather].into_iter().chain(composite);
+        passes.try_for_each(|pass| programs::get(device, pass, self.variation(pass, true), None).map(drop))
+    }
+
+    fn keep_opaque(&mut self, device: &mut RenderingDevice, params: Params) -> Result<(), Refusal> {
+        let keep = self.pass(device, Pass::Keep, true, None)?;
+        dispatch(device, &[(keep, composite_groups(params.size))], &params);
+        Ok(())
+    }
+
+    fn read_keys(&mut self, device: &mut RenderingDevice, opaque_depth: Option<Rid>, params: Params) -> Result<(), Refusal> {
+        self.opaque_depth = opaque_depth;
+        if opaque_depth.is_some() {
+            let reader = self.pass(device, self.key_reader(), true, None)?;
+            dispatch(device, &[(reader, veil_cells(params.size))], &params);
+            if self.key_reader() == Pass::ReadKeys {
+                let (framebuffer, target) = framebuffer(device, self.picture.drawn_depth, self.picture.samples)?;
+                let restore = self.pass(device, Pass::RestoreDepth, true, target)?;
+                draw(device, framebuffer, &[restore], &params);
+            }
         }
-        let blends: &[Pass] =
-            if params.blurs_alpha == 0 { &[Pass::BlendColor] } else { &[Pass::RemoveAlpha, Pass::AddAlpha] };
+        Ok(())
+    }
+
+    fn blur(&mut self, device: &mut RenderingDevice, job: &Job, params: Params) -> Result<(), Refusal> {
+        let has_veils = job.twins == Twins::InSight && self.opaque_depth.is_some();
+        let split = has_veils.then(|| self.pass(device, Pass::Split, true, None)).transpose()?;
+        // Bound even for a frame with no blur, so that compiling does not stall the first that has some.
+        // Alpha goes first, since its weights come from the colours as they were drawn.
+        let alpha = job.keeps_alpha.then_some(Params { blurs_alpha: 1, ..params });
+        let rounds = alpha.into_iter().chain([params]).map(|params| self.round(device, job, has_veils, params));
+        let rounds = rounds.collect::<Result<Vec<_>, _>>()?;
+        if job.shot.debug_view != DebugView::None || params.largest_radius() > 0.5 {
+            split.inspect(|split| dispatch(device, &[(*split, veil_cells(params.size))], &params));
+            rounds.iter().for_each(|round| round.record(device));
+        }
+        Ok(())
+    }
+
+    fn round(&mut self, device: &mut RenderingDevice, job: &Job, has_veils: bool, params: Params) -> Result<Round, Refusal> {
+        let working_tiles = tiles(params.size, scale(self.quality));
+        let mut steps = vec![
+            (self.pass(device, Pass::Prefilter, has_veils, None)?, working_tiles),
+            (self.pass(device, Pass::Gather, has_veils, None)?, working_tiles),
+        ];
+        let blend_targets = self.picture.blend_targets(job.blur_step() == Step::BeforeTransparents);
+        if blend_targets.is_empty() {
+            steps.push((self.pass(device, Pass::Composite, has_veils, None)?, composite_groups(params.size)));
+        }
+        let blends: &[Pass] = if params.blurs_alpha == 0 { &[Pass::BlendColor] } else { &[Pass::RemoveAlpha, Pass::AddAlpha] };
         let mut draws = vec![];
-        for (attachment, samples) in self.picture.blend_targets.into_iter().flatten() {
-            let framebuffer = FramebufferCacheRd::get_cache_multipass(&array![attachment], &Array::new(), 1);
-            made(framebuffer, || "to draw into the picture".into())?;
-            let target = Some((device.framebuffer_get_format(framebuffer), samples));
-            let bound = blends.iter().map(|pass| self.pass(device, *pass, target));
+        for (attachment, samples) in blend_targets {
+            let (framebuffer, target) = framebuffer(device, attachment, samples)?;
+            let bound = blends.iter().map(|pass| self.pass(device, *pass, has_veils, target));
             draws.push((framebuffer, bound.collect::<Result<_, _>>()?));
         }
         Ok(Round { params, steps, draws })
@@ -178,16 +198,6 @@ struct Round {
 impl Round {
     fn record(&self, device: &mut RenderingDevice) {
         dispatch(device, &self.steps, &self.params);
-        for (framebuffer, draws) in &self.draws {
-            let constants = PackedByteArray::from(bytemuck::bytes_of(&self.params));
-            let list = device.draw_list_begin(*framebuffer);
-            for (pipeline, set) in draws {
-                device.draw_list_bind_render_pipeline(list, *pipeline);
-                device.draw_list_bind_uniform_set(list, *set, 0);
-                device.draw_list_set_push_constant(list, &constants, constants.len() as u32);
-                device.draw_list_draw_ex(list, false, 1).procedural_vertex_count(3).done();
-            }
-            device.draw_list_end();
-        }
+        self.draws.iter().for_each(|(framebuffer, passes)| draw(device, *framebuffer, passes, &self.params));
     }
 }

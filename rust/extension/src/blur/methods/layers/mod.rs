@@ -58,9 +58,9 @@ impl Method for Layers {
         for (far_slice, [nearer, slice]) in self.far_slices.iter_mut().zip(slices.array_windows()) {
             size = ((size + Vector2i::ONE) / 2).coord_max(Vector2i::splat(2));
             far_slice.side.follow(stage, &shot.optics.view, nearer_viewport, size);
-            far_slice.backdrop.show(scenario, backdrop_shader, nearer_mark);
-            far_slice.overlap[0].show(scenario, ("layers/overlap.gdshader", &["FINDS"]), nearer_mark);
-            far_slice.overlap[1].show(scenario, ("layers/overlap.gdshader", &[]), nearer_mark);
+            far_slice.backdrop.show(scenario, backdrop_shader, nearer_mark.bits());
+            far_slice.overlap[0].show(scenario, ("layers/overlap.gdshader", &["FINDS"]), nearer_mark.bits());
+            far_slice.overlap[1].show(scenario, ("layers/overlap.gdshader", &[]), nearer_mark.bits());
             // Out of the far slice's own sight, since a view must not bind the picture that it is drawing.
             let (view, extent) = (&shot.optics.view, slice.near / 10.0);
             let place =
