@@ -177,7 +177,7 @@ func test_transparent_things_never_vanish(method):
 			for x in [64, 230]:
 				between("the plain picture", plain.light(x, 90).g, 0.2, 0.8)
 				near("what shows", picture.light(x, 90).g, plain.light(x, 90).g, 0.02)
-			var expected = 9 if blurs and method == TiltShiftCamera.BLUR_METHOD_COMPOSITOR else 0
+			var expected = 9 if blurs and method != TiltShiftCamera.BLUR_METHOD_QUAD else 0
 			near(
 				"the edge, %s, MSAA %d" % [blurs, msaa],
 				picture.radius_at(Vector2i(32, 90)),

@@ -7,6 +7,7 @@ extends Node
 
 const METHODS = {
 	"quad": TiltShiftCamera.BLUR_METHOD_QUAD,
+	"canvas": TiltShiftCamera.BLUR_METHOD_CANVAS,
 	"compositor": TiltShiftCamera.BLUR_METHOD_COMPOSITOR,
 }
 
@@ -36,5 +37,5 @@ func _methods_for(function):
 	if not function.args:
 		return [""]
 	var on_gl = RenderingServer.get_current_rendering_method() == "gl_compatibility"
-	var best = [] if on_gl else ["compositor"]
+	var best = ["canvas"] if on_gl else ["compositor"]
 	return best if function.args[0].name == "twin_method" else ["quad"] + best

@@ -18,8 +18,6 @@ layout(set = 0, binding = 2, rgba16f) restrict writeonly uniform image2D foregro
 // What goes under it where a pixel is out of focus, as square roots in RGB9E5.
 layout(set = 0, binding = 3, r32ui) restrict writeonly uniform uimage2D background_image;
 
-// Halving the picture and enlarging it again blurs as much as a disc of this radius.
-const float HALF_SIZE_BLUR = 2.0;
 // How many texels away a fine texel can reach.
 const int APRON = int(sqrt(FINE_LIMIT * FINE_LIMIT - HALF_SIZE_BLUR * HALF_SIZE_BLUR) / 2.0 + 0.4);
 const float FINE_REACH = float(APRON) + 1.0;
@@ -249,17 +247,6 @@ void sum_fine(int side, const bool of_veils, inout vec4 sums[TEXELS]) {
 			}
 		}
 	}
-}
-
-// Coverage adds up, since two buckets are as often parts of one surface as one before the other.
-void put_behind(inout vec4 stack, vec4 bucket) {
-	// Overlapping splats sum to a little over or under 1. This keeps solid things solid.
-	float gain = 1.0 + clamp(stack.a + bucket.a - 0.95, 0.0, 1.0);
-	stack += bucket * min(gain, max(1.0 - stack.a, 0.0) / max(bucket.a, 1e-9));
-}
-
-vec3 unpremultiplied(vec4 color) {
-	return color.rgb / max(color.a, 1e-20);
 }
 
 // A guess at what the near side hides, from the closest things behind it. Its alpha is how much is hidden.

@@ -56,11 +56,6 @@ float light_of(float brightness) {
 	return max(16.0 * brightness - 3.0, 1.0);
 }
 
-// The more a near pixel blurs, the less it says about what is behind.
-float hole_fill_weight(float radius) {
-	return radius > -FOCUS_LIMIT ? 1.0 : -0.25 * FOCUS_LIMIT * FOCUS_LIMIT * FOCUS_LIMIT / (radius * radius * radius);
-}
-
 uint bucket_bits(float radius) {
 	return abs(radius) >= FOCUS_LIMIT ? band_bit(-1, radius < 0.0 ? 0 : 1) : (abs(radius) > SHARP_LIMIT ? HAS_FOCUS | HAS_SOFT_FOCUS : HAS_FOCUS);
 }
@@ -110,7 +105,7 @@ void keep_or_pass(int level, Sums sums, inout Sums kept, inout Sums passed) {
 Sums sort_whole(mat4 means, float radius) {
 	Sums sums = NOTHING;
 	vec4 mean = to_blur(means * vec4(0.25));
-	behind = mean * hole_fill_weight(radius);
+	behind = mean * hole_fill_weight(radius, FOCUS_LIMIT);
 	[[unroll]] for (int block = 0; block < 4; block++) {
 		uvec2 texel = uvec2(0u);
 		if (abs(radius) > FINE_LIMIT) {
@@ -218,7 +213,7 @@ void sort_block(int number, bool is_veiled, inout Sums kept[2], inout Sums passe
 		}
 		bases.brightness[i] = brightness_of(base);
 		bases.colors[i] = to_blur(base) * bases.presence[i];
-		behind += to_blur(behind_near) * (is_behind_near ? hole_fill_weight(bases.radii[i]) / 16.0 : 0.0);
+		behind += to_blur(behind_near) * (is_behind_near ? hole_fill_weight(bases.radii[i], FOCUS_LIMIT) / 16.0 : 0.0);
 	}
 	Texel texel = sort_pixels(number, bases, kept, passed);
 	stored[texel_address(block)] = pack_texel(Texel(texel.color / max(texel.coverage, 1e-6), texel.radius, texel.coverage));

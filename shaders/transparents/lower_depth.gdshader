@@ -9,7 +9,7 @@ render_mode unshaded, cull_disabled, blend_add, depth_test_inverted, depth_draw_
 uniform sampler2D opaque_depth : hint_depth_texture, filter_nearest;
 
 void vertex() {
-	POSITION = FULLSCREEN_POSITION(NDC_DEPTH(DIORAMA_KEY_FLOOR));
+	POSITION = FULLSCREEN_POSITION(NDC_DEPTH(KEY_FLOOR));
 }
 
 void fragment() {

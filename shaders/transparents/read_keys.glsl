@@ -34,23 +34,23 @@ shared int detail_left;
 shared int detail;
 
 uvec3 fragment_at(ivec2 pixel) {
-	return diorama_fragment_of(depth_at(max(pixel, 0)), clamp(pixel, ivec2(0), params.size - 1));
+	return fragment_of(depth_at(max(pixel, 0)), clamp(pixel, ivec2(0), params.size - 1));
 }
 
 float coverage_of(uvec3 fragment) {
-	return fragment.y == DIORAMA_ADDS ? 0.0 : float(fragment.z) / float(DIORAMA_FULL_STRENGTH);
+	return fragment.y == ADDS ? 0.0 : float(fragment.z) / float(FULL_STRENGTH);
 }
 
 // The size of the blur, its side, what shows through, and 1 if it is to stay sharp.
 vec4 describe(uvec3 fragment, ivec2 pixel) {
-	float radius = radius_of(vec2(pixel), diorama_raw_depth(fragment.x)).y;
-	return vec4(abs(radius), sign(radius), 1.0 - coverage_of(fragment), fragment.y == DIORAMA_STAYS_SHARP ? 1.0 : 0.0);
+	float radius = radius_of(vec2(pixel), raw_depth(fragment.x)).y;
+	return vec4(abs(radius), sign(radius), 1.0 - coverage_of(fragment), fragment.y == STAYS_SHARP ? 1.0 : 0.0);
 }
 
 // Each neighbour knows of the layer that this pixel does not. The weight of the nearer grows to 1 as it becomes the
 // stronger too, so nothing jumps.
 vec4 both_layers(uvec3 own, ivec2 pixel) {
-	bool is_nearest = diorama_keeps_nearest(pixel);
+	bool is_nearest = keeps_nearest(pixel);
 	vec4 alone = describe(own, pixel);
 	vec4 sum = vec4(0.0);
 	float count = 0.0;
@@ -58,7 +58,7 @@ vec4 both_layers(uvec3 own, ivec2 pixel) {
 		uvec3 other = fragment_at(pixel + ((i & 1) == 0 ? ivec2(1, 0) : ivec2(0, 1)) * ((i & 2) - 1));
 		uvec3 front = is_nearest ? own : other;
 		uvec3 back = is_nearest ? other : own;
-		uint strongest = min(back.z, DIORAMA_HALF_STRENGTH);
+		uint strongest = min(back.z, HALF_STRENGTH);
 		if (other.x > 0u && front.x > back.x + APART && front.z + 1u < strongest) {
 			vec4 theirs = describe(other, pixel);
 			float weight = smoothstep(0.0, float(strongest), float(front.z));
@@ -90,19 +90,19 @@ void compare(ivec2 pixel, ivec2 away, uvec3 own, float through) {
 }
 
 float real_depth(float depth, uvec3 own, ivec2 pixel) {
-	bool is_solid = own.y == DIORAMA_COVERS_AND_WRITES_DEPTH || (own.y != DIORAMA_ADDS && own.z >= SOLID_STRENGTH);
+	bool is_solid = own.y == COVERS_AND_WRITES_DEPTH || (own.y != ADDS && own.z >= SOLID_STRENGTH);
 	float behind = texelFetch(opaque_depth, pixel, 0).r;
 	if (own.x == 0u) {
-		return abs(depth - DIORAMA_KEY_FLOOR) < 1e-6 ? behind : depth;
+		return abs(depth - KEY_FLOOR) < 1e-6 ? behind : depth;
 	}
-	return is_solid && own.x > diorama_nearness(behind) + 1u ? diorama_raw_depth(own.x) : behind;
+	return is_solid && own.x > nearness_of(behind) + 1u ? raw_depth(own.x) : behind;
 }
 
 void main() {
 	ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), params.size - 1);
 	float depth = depth_at(pixel);
-	uvec3 own = diorama_fragment_of(depth, pixel);
-	bool lacks_depth = depth > DIORAMA_KEY_FLOOR - 1e-6;
+	uvec3 own = fragment_of(depth, pixel);
+	bool lacks_depth = depth > KEY_FLOOR - 1e-6;
 #ifdef WRITES_RESOLVED_DEPTH
 	// A key in any sample spoils their mean.
 	if (imageLoad(resolved_depth, pixel).r != texelFetch(opaque_depth, pixel, 0).r && pixel == ivec2(gl_GlobalInvocationID.xy)) {

@@ -31,6 +31,11 @@ impl Bokeh {
         }
     }
 
+    /// How many radii it reaches, as `aperture_reach` has it.
+    pub fn reach(&self) -> f32 {
+        1.0 + 0.58 * self.softness
+    }
+
     pub fn is_plain_disc(&self) -> bool {
         self.half_blade == 0.0 && self.anamorphic == 1.0 && self.softness == 0.0
     }

@@ -2,10 +2,10 @@
 
 use crate::choice::choice;
 
-choice!(BlurMethod { Auto = "Auto", Compositor = "Compositor", Quad = "Quad", Layers = "Layers" });
+choice!(BlurMethod { Auto = "Auto", Compositor = "Compositor", Quad = "Quad", Layers = "Layers", Canvas = "Canvas" });
 
 /// The best first. The last runs everywhere.
-const RANKING: [BlurMethod; 2] = [BlurMethod::Compositor, BlurMethod::Quad];
+const RANKING: [BlurMethod; 3] = [BlurMethod::Compositor, BlurMethod::Canvas, BlurMethod::Quad];
 
 impl BlurMethod {
     /// This one if it can run, and otherwise the best that can.
@@ -15,7 +15,7 @@ impl BlurMethod {
     }
 
     pub fn draws_twins(self) -> bool {
-        self == Self::Compositor
+        matches!(self, Self::Compositor | Self::Canvas)
     }
 
     pub fn follows_focus(self) -> bool {
@@ -26,9 +26,8 @@ impl BlurMethod {
 #[test]
 fn a_method_that_cannot_run_gives_way_to_the_best_that_can() {
     use BlurMethod::*;
-    let resolved = |has_compute| {
-        [Auto, Compositor, Quad, Layers].map(|asked| asked.resolve(|it| has_compute || it != Compositor))
-    };
-    assert_eq!(resolved(true), [Compositor, Compositor, Quad, Layers]);
-    assert_eq!(resolved(false), [Quad, Quad, Quad, Layers]);
+    let resolved = |lacking: &[_]| [Auto, Compositor, Quad, Layers, Canvas].map(|asked| asked.resolve(|it| !lacking.contains(&it)));
+    assert_eq!(resolved(&[Canvas]), [Compositor, Compositor, Quad, Layers, Compositor]);
+    assert_eq!(resolved(&[Compositor]), [Canvas, Canvas, Quad, Layers, Canvas]);
+    assert_eq!(resolved(&[Compositor, Canvas]), [Quad, Quad, Quad, Layers, Quad]);
 }

@@ -11,6 +11,7 @@ pub mod pass_sources;
 pub mod passes;
 pub mod plane;
 mod plane_fit;
+pub mod sheets;
 pub mod slices;
 pub mod view;
 

@@ -1,9 +1,10 @@
 //! Changing a user's text, and keeping our names apart from theirs.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::outline::Outline;
-use super::tokens::tokens;
+use super::tokens::{Kind, tokens};
 
 /// Begins every name in the text that we add.
 pub(super) const PREFIX: &str = "diorama_";
@@ -43,4 +44,26 @@ pub(super) fn with_prefix(ours: &str, prefix: &str) -> String {
         }
     }
     renamed + &ours[copied..]
+}
+
+/// The names that some of our text declares: macros, functions, uniforms, parameters and locals alike. The engine puts
+/// a user's uniform in place of any of these that shares its name.
+pub(super) struct Declared<'a>(HashSet<&'a str>);
+
+impl<'a> Declared<'a> {
+    pub fn by(ours: &'a str) -> Self {
+        const TYPES: [&str; 10] = ["define", "void", "bool", "int", "uint", "float", "mat4", "sampler2D", "vec", "ivec"];
+        let is_type = |name: &str| {
+            TYPES.contains(&name) || TYPES.contains(&name.trim_start_matches('u').trim_end_matches(['2', '3', '4']))
+        };
+        let all: Vec<_> = tokens(ours).collect();
+        let pairs = all.array_windows().filter(|[kind, name]| is_type(kind.text) && name.kind == Some(Kind::Name));
+        Self(pairs.map(|[_, name]| name.text).collect())
+    }
+
+    /// `ours` with each of them prefixed.
+    pub fn hide(&self, ours: &str, prefix: &str) -> String {
+        let names = tokens(ours).filter(|token| self.0.contains(token.text) && !ours[..token.span.start].ends_with('.'));
+        edited(ours, names.map(|token| (token.span.start..token.span.start, prefix.to_owned())).collect())
+    }
 }

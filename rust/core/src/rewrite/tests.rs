@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::outline::Outline;
 use super::tokens::tokens;
-use super::twin::{Purpose, Traits, twin};
+use super::twin::{Output, Purpose, Traits, twin};
 use super::*;
 
 const ALL: Effects = Effects { dither: true, deform: true, table: true };
@@ -60,7 +60,7 @@ proptest! {
 
     #[test]
     fn a_twin_has_one_of_each_stage_and_none_of_the_users_names(code in shader()) {
-        let twin = twin(&code, Purpose::Blurred, 2).unwrap().code;
+        let twin = twin(&code, Purpose::Blurred, Output::CanvasKeys).unwrap().code;
         let outline = Outline::read(&twin).unwrap();
         prop_assert!(outline.markers.is_empty() && outline.render_modes.contains("depth_draw_always"));
         prop_assert_eq!(outline.render_modes.contains("world_vertex_coords"), code.contains("world_vertex_coords"));

@@ -147,8 +147,10 @@ impl Controller {
                 self.warned.push(warning);
             }
         }
-        let chosen = methods::resolve(settings.method);
+        let chosen = methods::resolve(settings, Some(&stage.viewport));
         if method.as_ref().is_none_or(|(held, _)| *held != chosen) {
+            // The old one lets go of the viewport before the new one takes it.
+            method.take();
             *method = methods::make(chosen).map(|made| (chosen, made));
         }
         let shot = Shot {

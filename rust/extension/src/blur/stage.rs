@@ -1,7 +1,7 @@
 //! Where a camera draws.
 
 use diorama_core::blur::View;
-use godot::classes::{Camera3D, SubViewport, Viewport, Window, World3D};
+use godot::classes::{Camera3D, SubViewport, Viewport, World3D};
 use godot::prelude::*;
 
 use crate::runtime::convert::{affine, mat4};
@@ -19,16 +19,17 @@ impl<'a> Stage<'a> {
     }
 
     /// In pixels, which the visible rectangle is not when the window stretches its content.
+    pub fn size(&self) -> Vector2i {
+        match self.viewport.clone().try_cast::<SubViewport>() {
+            Ok(viewport) if !in_editor() => viewport.get_size(),
+            Ok(viewport) => viewport.get_visible_rect().size.round().to_vector2i(),
+            Err(window) => (window.get_visible_rect().size * window.get_stretch_transform().scale()).round().to_vector2i(),
+        }
+    }
+
+    /// The size that 3D is drawn at.
     pub fn drawn_size(&self) -> Vector2i {
-        let size = match self.viewport.clone().try_cast::<SubViewport>() {
-            Ok(viewport) if !in_editor() => viewport.get_size().to_vector2(),
-            Ok(viewport) => viewport.get_visible_rect().size,
-            Err(viewport) => {
-                let window = viewport.cast::<Window>();
-                window.get_visible_rect().size * window.get_stretch_transform().scale()
-            }
-        };
-        (size * self.viewport.get_scaling_3d_scale()).round().to_vector2i()
+        (self.size().to_vector2() * self.viewport.get_scaling_3d_scale()).round().to_vector2i()
     }
 }
 

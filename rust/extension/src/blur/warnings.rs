@@ -11,8 +11,8 @@ pub const SECOND_BLUR: &str =
     "This camera has a blur already, so this one does nothing. Remove one of them, or switch it off.";
 const BUILT_IN_BLUR: &str = "Godot's own depth of field is on as well, so the picture is blurred twice. \
     Use a CameraAttributesPractical with its near and far blur off, on the camera or the WorldEnvironment.";
-const FALLBACK: &str =
-    "The Compatibility renderer has no compositor, so the Quad method is used. Set blur_method to Auto.";
+const NO_COMPOSITOR: &str = "The Compatibility renderer has no compositor, so the best method that it has is used. Set blur_method to Auto.";
+const NO_CANVAS: &str = "The Canvas method is for the Compatibility renderer, so the best that this one has is used. Set blur_method to Auto.";
 const NO_RANGE: &str = "focus_min_distance is above focus_max_distance, so autofocus finds nothing. Lower it, or set the other to 0.";
 const FEW_TARGETS: &str =
     "The Targets plane needs two or more focus targets to tilt. Add them, or choose another alignment.";
@@ -22,7 +22,8 @@ pub fn in_game(camera: &Camera3D, settings: &Settings) -> impl Iterator<Item = &
     let is_compatibility = renderer() == Renderer::Compatibility;
     let warnings = [
         (!is_compatibility && has_built_in_blur(camera), BUILT_IN_BLUR),
-        (is_compatibility && settings.method == BlurMethod::Compositor, FALLBACK),
+        (is_compatibility && settings.method == BlurMethod::Compositor, NO_COMPOSITOR),
+        (!is_compatibility && settings.method == BlurMethod::Canvas, NO_CANVAS),
         (settings.focus.is_automatic() && settings.focus.range.is_empty(), NO_RANGE),
     ];
     warnings.into_iter().filter_map(|(applies, warning)| applies.then_some(warning))

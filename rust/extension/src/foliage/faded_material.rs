@@ -128,7 +128,7 @@ impl FadedMaterial {
         if let Some(source) =
             self.source.as_ref().filter(|_| !only_animated || self.parameters.any_animated())
         {
-            self.parameters.copy(source, self.copy.get_rid(), only_animated);
+            self.parameters.copy(source, &[self.copy.get_rid()], only_animated);
         }
     }
 

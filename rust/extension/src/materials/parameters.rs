@@ -43,7 +43,7 @@ impl Parameters {
         self.all.iter().any(|parameter| parameter.frames_animated > 0)
     }
 
-    pub fn copy(&mut self, source: &Gd<Material>, to: Rid, only_animated: bool) {
+    pub fn copy(&mut self, source: &Gd<Material>, to: &[Rid], only_animated: bool) {
         let (mut server, from, mut holds_new_texture) = (server(), source.get_rid(), false);
         for parameter in
             self.all.iter_mut().filter(|parameter| !only_animated || parameter.frames_animated > 0)
@@ -55,7 +55,7 @@ impl Parameters {
                 continue;
             }
             let sent = if value.is_nil() { default_texture(source, &parameter.name) } else { value.clone() };
-            server.material_set_param(to, &parameter.name, &sent);
+            to.iter().for_each(|copy| server.material_set_param(*copy, &parameter.name, &sent));
             holds_new_texture |= matches!(value.get_type(), VariantType::RID | VariantType::ARRAY);
             parameter.frames_animated = if parameter.hash.is_some() { FRAMES_ANIMATED } else { 0 };
             parameter.hash = hash;

@@ -19,11 +19,12 @@ struct Index {
     connections: Vec<Connection>,
 }
 
-struct Listed<T>(Option<BTreeSet<InstanceId>>, PhantomData<T>);
+/// With how many have entered since the list was made.
+struct Listed<T>(Option<BTreeSet<InstanceId>>, u64, PhantomData<T>);
 
 impl<T> Default for Listed<T> {
     fn default() -> Self {
-        Self(None, PhantomData)
+        Self(None, 0, PhantomData)
     }
 }
 
@@ -70,8 +71,14 @@ pub fn has_any<T: Inherits<Node>>() -> bool {
     read::<T, _>(|ids| !ids.is_empty())
 }
 
+/// A number that changes whenever one enters the tree.
+pub fn entries<T: Inherits<Node>>() -> u64 {
+    read::<T, _>(|_| ());
+    services::with(|Listed(_, entries, _): &mut Listed<T>| *entries)
+}
+
 fn read<T: Inherits<Node>, R: Default>(work: impl FnOnce(&BTreeSet<InstanceId>) -> R) -> R {
-    services::with(|Listed(ids, _): &mut Listed<T>| {
+    services::with(|Listed(ids, ..): &mut Listed<T>| {
         if ids.is_none() {
             *ids = begin_listing(&T::class_id().to_string(), keep_listed::<T>);
         }
@@ -89,7 +96,8 @@ fn begin_listing(class: &str, keeper: Listener) -> Option<BTreeSet<InstanceId>> 
 
 fn keep_listed<T: Inherits<Node>>(node: &Gd<Node>, has_entered: bool) {
     if is::<T>(node) {
-        services::with(|Listed(ids, _): &mut Listed<T>| {
+        services::with(|Listed(ids, entries, _): &mut Listed<T>| {
+            *entries += u64::from(has_entered);
             let (ids, id) = (ids.get_or_insert_default(), node.instance_id());
             if has_entered { ids.insert(id) } else { ids.remove(&id) }
         });

@@ -33,6 +33,9 @@ macro_rules! node_functions {
             /// No blur pass: farther slices of the scene are drawn at lower resolution. Ignores the focus.
             #[constant]
             const BLUR_METHOD_LAYERS: i32 = BlurMethod::Layers as i32;
+            /// Several passes at reduced size, after the transparent things. Compatibility only.
+            #[constant]
+            const BLUR_METHOD_CANVAS: i32 = BlurMethod::Canvas as i32;
             /// The blur itself.
             #[constant]
             const DEBUG_VIEW_NONE: i32 = DebugView::None as i32;
@@ -142,7 +145,7 @@ macro_rules! node_functions {
             /// The method that draws the blur, once [constant BLUR_METHOD_AUTO] and any fallback are settled.
             #[func]
             fn get_active_method(&self) -> i32 {
-                methods::resolve(self.blur_method.value) as i32
+                methods::resolve(&self.settings(), self.node().get_viewport().as_ref()) as i32
             }
 
             /// Switches every camera's blur off, or lets it be on, as for an options menu. It starts as the
@@ -186,7 +189,7 @@ macro_rules! node_functions {
         impl $interface for $class {
             fn on_notification(&mut self, what: $notification) {
                 match frame::follow(what, || self.node()).inspect(|_| idle::stir()) {
-                    Some(true) => drop(self.node().call_deferred("_prepare", &[])),
+                    Some(true) => transparents::prepare_soon(self.node()),
                     Some(false) => self.controller.leave_tree(),
                     None => {}
                 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use diorama_core::blur::sheets;
 use diorama_core::shader_files;
 use glam::Vec3;
 use godot::classes::Shader;
@@ -23,7 +24,8 @@ pub fn shader(name: ShaderName) -> Rid {
     services::with(|Shaders(shaders)| {
         let compile = || {
             let mut shader = Shader::new_gd();
-            shader.set_code(&shader_files::source(name.0, name.1));
+            let header = if name.0.starts_with("canvas/") { sheets::header() } else { String::new() };
+            shader.set_code(&(header + &shader_files::source(name.0, name.1)));
             shader
         };
         shaders.entry(name).or_insert_with(compile).get_rid()
@@ -39,8 +41,8 @@ pub struct Fullscreen {
 }
 
 impl Fullscreen {
-    /// Among things of one priority, those with more `lead` are drawn first, and any before the scene's.
-    pub fn new(render_priority: i32, lead: u8) -> Self {
+    /// Among things of one priority, those with more `lead` are drawn first. The scene's have none.
+    pub fn new(render_priority: i32, lead: i8) -> Self {
         let mut server = server();
         let (mesh, material, instance) =
             (server.mesh_create(), server.material_create(), server.instance_create());

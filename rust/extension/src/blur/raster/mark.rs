@@ -28,6 +28,10 @@ impl Default for Mark {
 }
 
 impl Mark {
+    pub fn number(&self) -> usize {
+        self.0 as usize
+    }
+
     pub fn bits(&self) -> u32 {
         (self.0 % 2047) << 1 | 1
     }

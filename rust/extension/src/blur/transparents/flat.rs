@@ -4,7 +4,7 @@ use godot::classes::base_material_3d::{BillboardMode, CullMode, Flags, ShadingMo
 use godot::classes::{GeometryInstance3D, Material, StandardMaterial3D};
 use godot::prelude::*;
 
-use super::twin_shaders::PRIORITY;
+use super::twin_shaders::first_priority;
 use crate::runtime::server::server;
 use crate::runtime::services;
 
@@ -56,7 +56,7 @@ impl Style {
             is_double_sided: double_sided.booleanize(),
             is_fixed_in_size: fixed_size.booleanize(),
             is_on_top: on_top.booleanize(),
-            is_drawn_among_twins: priority == PRIORITY.to_variant() && !on_top.booleanize(),
+            is_drawn_among_twins: priority.try_to().is_ok_and(|priority: i32| priority >= first_priority()) && !on_top.booleanize(),
             is_distance_field: false,
         }
     }
@@ -134,7 +134,7 @@ pub fn materials(node: &GeometryInstance3D) -> impl Iterator<Item = Rid> + use<>
 /// Has them drawn just before the twins, whose keys would hide them. The node undoes this whenever it redraws.
 pub fn make_way(node: &GeometryInstance3D) {
     let in_order: Vec<Rid> = materials(node).collect();
-    for (material, priority) in in_order.into_iter().rev().zip((0..PRIORITY).rev()) {
+    for (material, priority) in in_order.into_iter().rev().zip((0..first_priority()).rev()) {
         server().material_set_render_priority(material, priority);
     }
 }

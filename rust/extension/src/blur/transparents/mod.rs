@@ -1,5 +1,7 @@
 //! Gives each transparent material a twin, which tells the blur where it is. `docs/architecture.md` explains the method.
 
+pub mod camera_fields;
+mod depth_lowerer;
 mod drawn;
 mod flat;
 mod no_blur;
@@ -14,7 +16,8 @@ use diorama_core::blur::View;
 use diorama_core::blur::view::Sight;
 use godot::prelude::*;
 
-pub use self::twin_shaders::PRIORITY;
+pub use self::depth_lowerer::DepthLowerer;
+pub use self::twin_shaders::LAST_PRIORITY;
 use self::watched::Viewer;
 use self::watchlist::Watchlist;
 use super::stage::Stage;
@@ -54,9 +57,14 @@ pub fn notice_moved(node: &Gd<Node>, has_entered: bool) {
         let Some(nodes) = nodes.as_mut().filter(|_| scene_index::is::<Node3D>(node)) else { return };
         nodes.push(node.instance_id());
         if let Some((listener, is_told @ false)) = listener.as_mut().filter(|_| has_entered) {
-            *is_told = Gd::<Node>::try_from_instance_id(*listener).map(|mut it| it.call_deferred("_prepare", &[])).is_ok();
+            *is_told = Gd::<Node>::try_from_instance_id(*listener).map(prepare_soon).is_ok();
         }
     });
+}
+
+/// Deferred twice, since labels make their meshes in deferred calls of their own.
+pub fn prepare_soon(mut blur_node: Gd<Node>) {
+    blur_node.call_deferred("call_deferred", vslice!["_prepare"]);
 }
 
 /// The engine takes a moment to tell a material's shader. Asked from a deferred call, it does so before the frame is drawn.

@@ -7,11 +7,11 @@ use diorama_core::rewrite::twin::{Purpose, Traits};
 use godot::classes::Material;
 use godot::prelude::*;
 
-use super::twin_shaders::{self, PRIORITY, TwinShader};
+use super::twin_shaders::{self, TwinMaterials, first_priority};
 use crate::materials::parameters::Parameters;
 use crate::materials::shader_source::{Polled, ShaderSource};
 use crate::materials::stock_shader::Request;
-use crate::runtime::server::{OwnedRid, server};
+use crate::runtime::server::{Renderer, renderer, server};
 
 pub type SharedTwin = Rc<RefCell<Twin>>;
 
@@ -20,8 +20,9 @@ pub struct Twin {
     purpose: Purpose,
     code: ShaderSource,
     /// None until the original's code is known, and if it is one that gets no twin.
-    made: Option<(OwnedRid, Rc<TwinShader>)>,
-    tests_depth: bool,
+    pub materials: Option<TwinMaterials>,
+    /// The original must be drawn before the twins: their keys would hide it, or it would spoil their codes.
+    is_disturbed: bool,
     parameters: Parameters,
     /// While it is the original's next pass: its own material, and the original's own next pass and priority.
     hung: Option<(Rid, Rid, i32)>,
@@ -30,19 +31,11 @@ pub struct Twin {
 impl Twin {
     pub fn new(source: Option<Gd<Material>>, purpose: Purpose) -> Self {
         let (code, parameters) = Default::default();
-        Self { source, purpose, code, made: None, tests_depth: false, parameters, hung: None }
+        Self { source, purpose, code, materials: None, is_disturbed: false, parameters, hung: None }
     }
 
     pub fn is_known(&self) -> bool {
         self.code.is_known()
-    }
-
-    pub fn material(&self) -> Option<Rid> {
-        self.made.as_ref().map(|(material, _)| **material)
-    }
-
-    pub fn shader(&self) -> Option<Rc<TwinShader>> {
-        self.made.as_ref().map(|(_, shader)| shader.clone())
     }
 
     pub fn poll(&mut self) -> Option<Request> {
@@ -62,8 +55,8 @@ impl Twin {
     }
 
     pub fn copy_parameters(&mut self, only_animated: bool) {
-        if let Some((source, material)) = self.source.as_ref().zip(self.material()) {
-            self.parameters.copy(source, material, only_animated);
+        if let Some((source, materials)) = self.source.as_ref().zip(self.materials.as_ref()) {
+            self.parameters.copy(source, &materials.all(), only_animated);
         }
     }
 
@@ -82,9 +75,9 @@ impl Twin {
         self.hang(false);
         let traits = self.code.code().and_then(|code| Traits::of(code).ok()).filter(|it| !it.is_screen_effect);
         let shader = traits.and(self.code.code()).and_then(|code| twin_shaders::get(code, self.purpose).ok());
-        self.tests_depth = traits.is_some_and(|traits| traits.tests_depth);
+        self.is_disturbed = traits.is_some_and(|traits| traits.tests_depth || renderer() == Renderer::Compatibility);
         self.parameters = Parameters::new(shader.as_ref().map_or(&[], |shader| &shader.uniforms));
-        self.made = shader.map(|shader| (shader.make_material(), shader));
+        self.materials = shader.map(TwinMaterials::new);
         self.copy_parameters(false);
         self.hang(was_hung);
     }
@@ -94,13 +87,13 @@ impl Twin {
         let Some(source) = &self.source else { return };
         let next = source.get_next_pass().map_or(Rid::Invalid, |next| next.get_rid());
         let priority = source.get_render_priority();
-        let wanted = self.material().filter(|_| hangs).map(|material| (material, next, priority));
+        let wanted = self.materials.as_ref().filter(|_| hangs).map(|materials| (materials.first(), next, priority));
         if std::mem::replace(&mut self.hung, wanted) != wanted {
-            wanted.inspect(|(material, ..)| server().material_set_next_pass(*material, next));
+            self.materials.iter().for_each(|materials| materials.set_next_pass(next));
             server().material_set_next_pass(source.get_rid(), wanted.map_or(next, |(material, ..)| material));
-            if priority == PRIORITY && self.tests_depth {
-                // Drawn among the twins, it would be hidden by their keys.
-                server().material_set_render_priority(source.get_rid(), PRIORITY - i32::from(wanted.is_some()));
+            if priority >= first_priority() && self.is_disturbed {
+                let before_twins = wanted.map(|_| first_priority() - 1);
+                server().material_set_render_priority(source.get_rid(), before_twins.unwrap_or(priority));
             }
         }
     }

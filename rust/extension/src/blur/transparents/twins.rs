@@ -10,9 +10,8 @@ use godot::prelude::*;
 
 use super::flat::{Style, Texturing};
 use super::twin::{SharedTwin, Twin};
-use super::twin_shaders::TwinShader;
+use super::twin_shaders::TwinMaterials;
 use crate::materials::stock_shader::Requests;
-use crate::runtime::server::OwnedRid;
 
 /// Each takes about 15 microseconds.
 const POLLS_PER_FRAME: usize = 2;
@@ -42,11 +41,6 @@ pub struct Held {
     _user: Rc<()>,
 }
 
-pub struct FlatTwin {
-    pub material: OwnedRid,
-    _shader: Rc<TwinShader>,
-}
-
 #[derive(Default)]
 pub struct Twins {
     by_key: HashMap<Key, Kept>,
@@ -56,7 +50,7 @@ pub struct Twins {
     unsettled: Vec<Key>,
     /// Their uniforms are followed in every frame.
     animated: Vec<SharedTwin>,
-    flat: HashMap<(Style, Purpose, Texturing), (Rc<FlatTwin>, u64)>,
+    flat: HashMap<(Style, Purpose, Texturing), (Rc<TwinMaterials>, u64)>,
     pub requests: Requests<SharedTwin>,
     frame: u64,
 }
@@ -84,7 +78,7 @@ impl Twins {
     }
 
     /// `source` is the server's material of a sprite or label. None until its shader is known.
-    pub fn of_flat(&mut self, style: Style, purpose: Purpose, source: Rid) -> Option<Rc<FlatTwin>> {
+    pub fn of_flat(&mut self, style: Style, purpose: Purpose, source: Rid) -> Option<Rc<TwinMaterials>> {
         let texturing = Texturing::of(source);
         let style = style.with(texturing);
         if let Some((known, _)) = self.flat.get(&(style, purpose, texturing)) {
@@ -94,10 +88,9 @@ impl Twins {
         if !self.by_key.contains_key(&template) {
             self.hold(template, || Twin::new(Some(style.material()), purpose));
         }
-        let shader = self.by_key[&template].twin.borrow().shader()?;
-        let material = shader.make_material();
-        Texturing::copy(source, *material, &shader.uniforms);
-        let twin = Rc::new(FlatTwin { material, _shader: shader });
+        let shader = self.by_key[&template].twin.borrow().materials.as_ref()?.shader.clone();
+        let twin = Rc::new(TwinMaterials::new(shader));
+        twin.all().into_iter().for_each(|material| Texturing::copy(source, material, &twin.shader.uniforms));
         self.flat.insert((style, purpose, texturing), (twin.clone(), self.frame));
         Some(twin)
     }

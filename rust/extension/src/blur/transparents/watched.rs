@@ -11,7 +11,8 @@ use godot::prelude::*;
 use super::drawn::{self, Kind};
 use super::flat::{self, Style, Texturing};
 use super::transparency::Transparencies;
-use super::twins::{FlatTwin, Held, Twins};
+use super::twin_shaders::TwinMaterials;
+use super::twins::{Held, Twins};
 use crate::runtime::convert::vec3;
 use crate::runtime::server::{Renderer, renderer, server};
 
@@ -54,7 +55,7 @@ pub struct Watched {
     glance: Option<Glance>,
     twins: Vec<Held>,
     /// By the server's material that each is the next pass of.
-    flat_twins: Vec<(Rid, Rc<FlatTwin>)>,
+    flat_twins: Vec<(Rid, Rc<TwinMaterials>)>,
     /// The twin that is drawn as its overlay.
     overlay: Option<Rid>,
     /// It must be examined again in the next frame.
@@ -126,7 +127,7 @@ impl Watched {
             transparent.iter().map(|material| shared.twins.after(material)).collect();
         let sharp = self.stays_sharp.then(|| self.sharp_twin(&materials, &transparent, &mut shared.twins)).flatten();
         self.is_waiting = sharp.as_ref().is_some_and(|held| !held.twin.borrow().is_known());
-        self.wear_overlay(sharp.as_ref().and_then(|held| held.twin.borrow().material()));
+        self.wear_overlay(sharp.as_ref().map(|held| held.twin.borrow()).as_ref().and_then(|twin| twin.materials.as_ref()));
         twins.extend(sharp);
         self.twins = twins;
 
@@ -169,11 +170,12 @@ impl Watched {
     }
 
     /// Others may share its materials, so what makes this node sharp goes on the node itself.
-    fn wear_overlay(&mut self, twin: Option<Rid>) {
+    fn wear_overlay(&mut self, materials: Option<&TwinMaterials>) {
+        let twin = materials.map(TwinMaterials::first);
         if let Some(geometry) = &self.geometry
             && std::mem::replace(&mut self.overlay, twin) != twin
         {
-            twin.inspect(|twin| server().material_set_next_pass(*twin, self.users_overlay()));
+            materials.inspect(|materials| materials.set_next_pass(self.users_overlay()));
             server().instance_geometry_set_material_overlay(geometry.get_instance(), twin.unwrap_or(self.users_overlay()));
         }
     }
@@ -185,8 +187,8 @@ impl Watched {
         for material in is_needed.then(|| flat::materials(geometry)).into_iter().flatten() {
             let twin = wanted.as_mut().and_then(|(style, twins)| twins.of_flat(*style, purpose, material));
             self.is_waiting |= wanted.is_some() && twin.is_none();
-            let rid = twin.as_ref().map(|twin| *twin.material);
-            if rid != before.iter().find(|(known, _)| *known == material).map(|(_, twin)| *twin.material) {
+            let rid = twin.as_ref().map(|twin| twin.first());
+            if rid != before.iter().find(|(known, _)| *known == material).map(|(_, twin)| twin.first()) {
                 server().material_set_next_pass(material, rid.unwrap_or(Rid::Invalid));
             }
             self.flat_twins.extend(twin.map(|twin| (material, twin)));

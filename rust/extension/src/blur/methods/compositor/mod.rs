@@ -8,15 +8,14 @@ use self::recorder::{Job, Recorder};
 use super::method::{Method, Shot};
 use crate::blur::device::hook::{Hook, Step};
 use crate::blur::overrides::Claims;
-use crate::blur::raster::fullscreen::Fullscreen;
 use crate::blur::raster::mark;
 use crate::blur::stage::Stage;
-use crate::blur::transparents::{self, Twins};
+use crate::blur::transparents::{self, DepthLowerer, Twins};
 
 #[derive(Default)]
 pub struct Compositor {
     hook: Hook<Recorder>,
-    depth_lowerer: Option<Fullscreen>,
+    depth_lowerer: Option<DepthLowerer>,
 }
 
 impl Method for Compositor {
@@ -30,8 +29,7 @@ impl Method for Compositor {
         if twins != Twins::InSight {
             return Claims { effects: [None, blur], ..Claims::default() };
         }
-        let lowerer = self.depth_lowerer.get_or_insert_with(|| Fullscreen::new(transparents::PRIORITY, 1));
-        lowerer.show(stage.world.get_scenario(), ("transparents/lower_depth.gdshader", &[]), mark::DRAWS_TWINS);
+        self.depth_lowerer.get_or_insert_default().show(stage.world.get_scenario(), mark::DRAWS_TWINS);
         Claims {
             mark: Some(mark::DRAWS_TWINS),
             first_effect: Some(self.hook.effect(Step::JustAfterTransparents)),
