@@ -4,7 +4,7 @@ extends "benchmark.gd"
 const BuiltInBlur := preload("built_in_blur.gd")
 const FloorEffect := preload("floor_effect.gd")
 const LensScene := preload("lens/lens_scene.gd")
-const LensScenes := preload("lens/lens_scenes.gd")
+const LensScenes := preload("lens/veiled_scenes.gd")
 
 const PLAIN: String = "the plain frame itself"
 const SCENES: PackedStringArray = ["town", "grass"]

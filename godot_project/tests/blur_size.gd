@@ -173,7 +173,9 @@ func test_off_is_a_plain_camera(method):
 
 func test_method_falls_back_with_one_warning():
 	camera = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_AUTO)
-	var best = TiltShiftCamera.BLUR_METHOD_CANVAS if on_gl else TiltShiftCamera.BLUR_METHOD_COMPOSITOR
+	var best = (
+		TiltShiftCamera.BLUR_METHOD_CANVAS if on_gl else TiltShiftCamera.BLUR_METHOD_COMPOSITOR
+	)
 	near("the best method", camera.get_active_method(), best, 0)
 	if on_gl:
 		expect("has no compositor")

@@ -10,17 +10,22 @@ func test_the_next_method_takes_over_with_one_warning():
 	Props.make(view, {transparent_bg = is_transparent, use_hdr_2d = is_transparent})
 	var automatic = {focus_mode = TiltShiftCamera.FOCUS_MODE_AUTO, effect_enabled = false}
 	camera = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_AUTO, automatic)
-	var other = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_COMPOSITOR, automatic, add_view())
+	var other = add_tilt_shift(camera.get_active_method(), automatic, add_view())
 	camera.focal_point = Vector3.FORWARD * 14
 	card(Rect2(0, 0, 250, 180), 40, Props.stripes())
 	card(Rect2(150, 80, 20, 20), 14, Color.RED)
+	add(Sprite3D.new(), {texture = Props.checker_texture(), position = Vector3(0, -3, -14)})
 	var plain = await shoot()
 
 	expect("this graphics driver refuses")
 	camera.effect_enabled = true
 	other.effect_enabled = true
 	var refused = await shoot()
-	if not "depth grid" in OS.get_environment("DIORAMA_FAULT"):
+	if on_gl:
+		near("the refused frame against a plain one", refused.difference(plain), 0, 1)
+		# The refusal is heard of at the end of this one.
+		await shoot()
+	elif not "depth grid" in OS.get_environment("DIORAMA_FAULT"):
 		holds(
 			"the refused frame is a plain one", refused.image.get_data() == plain.image.get_data()
 		)

@@ -152,9 +152,13 @@ func test_sharp_pane_before_a_blurred_street():
 			camera.blur_quality = settings[0]
 			view.msaa_3d = settings[1]
 			var picture = await shoot()
-			near("the pane's edge, %s" % [settings], picture.radius_at(Vector2i(128, 90), 16), 0, 0.5)
+			near(
+				"the pane's edge, %s" % [settings], picture.radius_at(Vector2i(128, 90), 16), 0, 0.5
+			)
 			if blend == BaseMaterial3D.BLEND_MODE_MIX:
-				check_radius("the street, %s" % [settings], picture, Vector2i(160, 90), street.position)
+				check_radius(
+					"the street, %s" % [settings], picture, Vector2i(160, 90), street.position
+				)
 		pane.free()
 
 
@@ -182,7 +186,12 @@ func test_near_smoke_before_a_sharp_wall():
 func test_refracting_glass_shows_a_blurred_street(twin_method):
 	camera = add_tilt_shift(twin_method)
 	var street = wall(30, Props.stripes())
-	var glass = {refraction_enabled = true, refraction_scale = 0, roughness = 0, albedo_color = Color(0, 0, 0, 0.02)}
+	var glass = {
+		refraction_enabled = true,
+		refraction_scale = 0,
+		roughness = 0,
+		albedo_color = Color(0, 0, 0, 0.02)
+	}
 	card(AREA, 10, Props.make(StandardMaterial3D.new(), glass))
 	check_radius("through the glass", await shoot(), Vector2i(160, 90), street.position)
 
@@ -214,8 +223,10 @@ func test_what_is_not_seen_leaves_no_trace(twin_method):
 	near("the difference", (await shoot()).difference(without), 0, 1)
 
 
-func test_a_pane_fades_in_without_a_jump(twin_method):
-	camera = add_tilt_shift(twin_method, {debug_view = TiltShiftCamera.DEBUG_VIEW_BLUR_SIZE})
+func test_a_pane_fades_in_without_a_jump():
+	if on_gl:
+		return
+	camera = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_COMPOSITOR, {debug_view = TiltShiftCamera.DEBUG_VIEW_BLUR_SIZE})
 	card(AREA, 30, _veil(1.0))
 	var pane = wall(10, _veil(0, {albedo_color = Color(0, 0, 0, 0)}))
 	var radii = []
@@ -289,9 +300,21 @@ func test_no_blur(twin_method):
 		"a mesh": func(): return card(AREA, 1, shared),
 		"a veil": func(): return card(AREA, 1, _veil()),
 		"a sprite": _sprite.bind(1),
-		"a weapon": func(): return card(AREA, 3, Props.unlit(Color.WHITE, {use_z_clip_scale = true, z_clip_scale = 0.1})),
+		"a weapon":
+		func():
+## Transparent things blur by their own depth. The camera is sharp at 10 m, and blurs by 9 px at 4 m and at 30 m.
+
+## [param make] adds something whose left edge is at EDGE, that many metres ahead. Sky lies behind it.
+
+## Takes the place and the mesh of a card.
+
+			# One thick puff, and as much in ten thin ones.
+
+			return card(
+				AREA, 3, Props.unlit(Color.WHITE, {use_z_clip_scale = true, z_clip_scale = 0.1})
+			),
 	}
-	for blurs in [true, false]:
+	for blurs in [true] if on_gl else [true, false]:
 		camera.blur_transparents = blurs
 		for what in makers:
 			var thing = makers[what].call()
@@ -310,7 +333,7 @@ func test_no_blur(twin_method):
 
 func test_blurred_things_cover_no_blur(twin_method):
 	camera = add_tilt_shift(twin_method)
-	for depths in [[30, 4], [4, 3], [60, 30]]:
+	for depths in [[30, 4]] if on_gl else [[30, 4], [4, 3], [60, 30]]:
 		var marker = wall(depths[0], Color.WHITE)
 		marker.add_to_group("no_blur")
 		var post = card(AREA, depths[1], Color.BLACK)

@@ -4,6 +4,9 @@
 #include "canvas/common.gdshaderinc"
 #include "canvas/splats.gdshaderinc"
 
+// A rounded blur looks smaller than a disc of the same variance. Tuned on `bench error`.
+const float SHRINKING = 0.8;
+
 void fragment() {
 	int region = REGION;
 	int level = (region - BUCKETS) >> 1;
@@ -29,7 +32,7 @@ void fragment() {
 	// The disc shrinks by the variance that summing, its own rim and enlarging add: in texels squared, 1/12 for a box and
 	// 1/6 for a tent, against a quarter of the radius squared.
 	float radius = radii.x / max(radii.y, 1e-9) / texel_size(level);
-	radius = sqrt(max(radius * radius - (level == 0 ? 4.0 / 3.0 : 5.0 / 3.0), 0.3));
+	radius = sqrt(max(radius * radius - SHRINKING * (level == 0 ? 4.0 / 3.0 : 5.0 / 3.0), 0.3));
 	float farthest = level_reach(level, side);
 	float reach = round(min((radius * aperture_reach(aperture[1]) + 0.5) / farthest, 1.0) * 63.0) / 63.0;
 	float weight = rounded_weight(sum.a / float(span * span) * WEIGHT_SCALE / kernel_area(reach * farthest));

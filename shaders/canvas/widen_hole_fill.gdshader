@@ -9,13 +9,16 @@ void fragment() {
 	vec2 here = vec2(TEXEL_IN(HOLE_FILL)) + 0.5;
 	vec4 guess = filtered(reduced, source, here);
 	float hidden = clamp((1.0 - guess.a) * 6.0, 1e-3, 1.0);
-	// Rings of four, each twice as wide and turned by half a right angle, until enough is found.
-	vec2 arm = vec2(0.75);
-	for (int ring = 1; ring <= 4 && guess.a < 0.25; ring++) {
-		vec4 sum = filtered(reduced, source, here + arm) + filtered(reduced, source, here - arm);
-		sum += filtered(reduced, source, here + vec2(-arm.y, arm.x)) + filtered(reduced, source, here + vec2(arm.y, -arm.x));
-		guess += sum * (1.0 - guess.a * 4.0) / float(4 << ring);
-		arm = vec2(arm.x - arm.y, arm.x + arm.y) * sqrt(2.0);
+	// Rings that each are half as wide again, as far as the near side lets anything through.
+	vec2 arm = vec2(1.2, 0.0);
+	for (float weight = 1.0 / 8.0; guess.a < ENOUGH_BEHIND && length(arm) * 8.0 < 1.5 * largest.x + 16.0; weight /= 3.0) {
+		vec4 sum = vec4(0.0);
+		for (int i = 0; i < 8; i++) {
+			sum += filtered(reduced, source, here + arm);
+			arm = eighth_turned(arm);
+		}
+		guess += sum * (weight * (1.0 - guess.a / ENOUGH_BEHIND));
+		arm *= 1.5;
 	}
 	COLOR = vec4(unpremultiplied(guess), 1.0) * hidden;
 }

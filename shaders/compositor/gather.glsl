@@ -249,8 +249,36 @@ void sum_fine(int side, const bool of_veils, inout vec4 sums[TEXELS]) {
 	}
 }
 
+// Of what shows round a texel and is not near, the share that is in focus.
+float focus_share_at(ivec2 texel) {
+	vec2 place = (vec2(texel) + 0.5) / float(TILE / 2) - 0.5;
+	vec2 counts = vec2(0.0);
+	[[unroll]] for (int i = 0; i < 4; i++) {
+		ivec2 tile = ivec2(floor(place)) + ivec2(i & 1, i >> 1);
+		uint word = stored[tile_address(clamp(tile, ivec2(0), tile_count() - 1))].y;
+		vec2 weights = 1.0 - abs(place - vec2(tile));
+		counts += vec2((word >> FOCUS_COUNT_SHIFT) & 255u, word >> FAR_COUNT_SHIFT) * weights.x * weights.y;
+	}
+	return counts.x / (counts.x + counts.y + 1.0);
+}
+
+// Beyond the hole fill's coarsest level, in rings that each are twice as wide, as far as the near side lets anything through.
+vec4 widen(vec4 guess, vec2 uv) {
+	vec2 arm = vec2(1.5 * float(TILE), 0.0);
+	[[dont_unroll]] for (float weight = 1.0 / 64.0; guess.a < ENOUGH_BEHIND && length(arm) < 2.5 * params.near_ramp.z; weight /= 4.0) {
+		vec4 sum = vec4(0.0);
+		[[dont_unroll]] for (int i = 0; i < 8; i++) {
+			sum += textureLod(hole_fill, uv + arm / vec2(tile_count() * TILE), float(SPLAT_LEVELS - 2));
+			arm = eighth_turned(arm);
+		}
+		guess += sum * (weight * (1.0 - guess.a / ENOUGH_BEHIND));
+		arm *= 2.0;
+	}
+	return guess;
+}
+
 // A guess at what the near side hides, from the closest things behind it. Its alpha is how much is hidden.
-vec4 hidden_at(ivec2 texel, bool near_focus) {
+vec4 hidden_at(ivec2 texel, bool near_focus, float near_coverage) {
 	vec2 uv = (vec2(texel) + 0.5) / vec2(tile_count() * (TILE / 2));
 	vec4 guess = textureLod(hole_fill, uv, 0.0);
 	float hidden = clamp((1.0 - guess.a) * 6.0, 1e-5, 1.0);
@@ -265,9 +293,9 @@ vec4 hidden_at(ivec2 texel, bool near_focus) {
 	}
 #endif
 	[[unroll]] for (int mip = 1; mip < SPLAT_LEVELS - 1; mip++) {
-		guess += textureLod(hole_fill, uv, float(mip)) * clamp(1.0 - guess.a * 4.0, 0.0, 1.0) / float(1 << mip);
+		guess += textureLod(hole_fill, uv, float(mip)) * max(1.0 - guess.a / ENOUGH_BEHIND, 0.0) / float(1 << mip);
 	}
-	return vec4(unpremultiplied(guess), 1.0) * hidden;
+	return vec4(unpremultiplied(near_coverage < 0.999 ? widen(guess, uv) : guess), 1.0) * hidden;
 }
 
 void finish(ivec2 texel, uint buckets, vec4 near, vec4 far, Texel own, Texel veil, vec4 hidden) {
@@ -278,7 +306,11 @@ void finish(ivec2 texel, uint buckets, vec4 near, vec4 far, Texel own, Texel vei
 		foreground = over(foreground, vec4(veil.color, veil.coverage) * soft_share(veil.radius));
 	}
 #ifndef FULL_SIZE_FOCUS
-	foreground += vec4(own.color, 1.0) * (abs(own.radius) < FOCUS_LIMIT ? min(own.coverage, 1.0 - foreground.a) * soft_share(own.radius) : 0.0);
+	if (abs(own.radius) < FOCUS_LIMIT && own.coverage > 0.0) {
+		// With what shows through its gaps, so that a dithered thing stays as it was.
+		vec4 soft = foreground + vec4(own.color, 1.0) * min(own.coverage, 1.0 - foreground.a);
+		foreground = mix(foreground, over(soft, vec4(background, 1.0)), soft_share(own.radius));
+	}
 #endif
 	if ((buckets & HAS_FOCUS) == 0u) {
 		foreground = vec4(foreground.rgb + background * (1.0 - foreground.a), 1.0);
@@ -339,7 +371,10 @@ void main() {
 	[[unroll]] for (int i = 0; i < TEXELS; i++) {
 		own[i] = (buckets & HAS_FOCUS) != 0u ? fetch_texel(first + run_offset(i)) : Texel(vec3(0.0), 0.0, 0.0);
 		veils[i] = has_veil_texels(buckets) ? fetch_veil_texel(first + run_offset(i)) : Texel(vec3(0.0), 0.0, 0.0);
-		hidden[i] = (buckets & HAS_NEAR) != 0u ? hidden_at(first + run_offset(i), (buckets & HAS_FOCUS) != 0u) : vec4(0.0);
+		hidden[i] = (buckets & HAS_NEAR) != 0u ? hidden_at(first + run_offset(i), (buckets & HAS_FOCUS) != 0u, near[i].a) : vec4(0.0);
+		if (hidden[i].a > 0.01 && far[i].a > 0.0) {
+			far[i] *= far_share_of_hole(hidden[i].a, focus_share_at(first + run_offset(i)));
+		}
 	}
 	[[unroll]] for (int i = 0; i < TEXELS; i++) {
 		finish(first + run_offset(i), buckets, near[i], far[i], own[i], veils[i], hidden[i]);

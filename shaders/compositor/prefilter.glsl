@@ -69,9 +69,18 @@ ivec2 scene_pixel(ivec2 block, int i) {
 	return (block * 2 + block_offset(i)) * SCALE + block_offset(i).yx * (SCALE - 1);
 }
 
+// Of 2x2 of the scene's pixels.
+vec4 four_depths(ivec2 corner) {
+#ifdef MULTISAMPLED_DEPTH
+	return vec4(depth_at(corner), depth_at(corner + ivec2(1, 0)), depth_at(corner + ivec2(0, 1)), depth_at(corner + 1));
+#else
+	return textureGather(scene_depth, vec2(corner + 1) / vec2(params.size)).wzxy;
+#endif
+}
+
 vec4 block_depths(ivec2 block) {
-#if SCALE == 1 && !defined(MULTISAMPLED_DEPTH)
-	return textureGather(scene_depth, vec2(block * 2 + 1) / vec2(params.size)).wzxy;
+#if SCALE == 1
+	return four_depths(block * 2);
 #else
 	return vec4(depth_at(scene_pixel(block, 0)), depth_at(scene_pixel(block, 1)), depth_at(scene_pixel(block, 2)), depth_at(scene_pixel(block, 3)));
 #endif
@@ -255,10 +264,13 @@ void sort_square() {
 	vec4 nearest = vec4(0.0);
 	vec4 farthest = vec4(1.0);
 	[[unroll]] for (int block = 0; block < 4; block++) {
-		vec4 depths = block_depths(square * 2 + block_offset(block));
 		means[block] = block_mean(square * 2 + block_offset(block));
-		nearest = max(nearest, depths);
-		farthest = min(farthest, depths);
+		// Every pixel counts in the mean, so every depth must, or a lamp would take the blur of what is round it.
+		[[unroll]] for (int i = 0; i < SCALE * SCALE; i++) {
+			vec4 depths = four_depths(((square * 2 + block_offset(block)) * SCALE + block_offset(i)) * 2);
+			nearest = max(nearest, depths);
+			farthest = min(farthest, depths);
+		}
 	}
 	// Along a ray the radius only ever grows, or shrinks, so the two ends bound all that is between.
 	vec2 middle = vec2(square * 4 * SCALE) + 2.0 * float(SCALE) - 0.5;
@@ -357,6 +369,8 @@ void main() {
 		edge_buckets = 0u;
 	}
 	sort_square();
+	bool has_far = (buckets & HAS_FAR) != 0u;
+	uint counts = (buckets & HAS_FOCUS) << FOCUS_COUNT_SHIFT | (has_far || passed_light[1][gl_LocalInvocationIndex] > 0.0 ? 1u << FAR_COUNT_SHIFT : 0u);
 	int first = 0;
 	[[dont_unroll]] for (int level = 1; level < SPLAT_LEVELS; level++) {
 		barrier();
@@ -366,6 +380,7 @@ void main() {
 	uvec2 place = gl_LocalInvocationID.xy / 2u;
 	atomicOr(tile_buckets, buckets);
 	atomicOr(edge_buckets, (buckets & 15u) * ((place.x == 0u ? 0x1u : place.x == 3u ? 0x10u : 0u) | (place.y == 0u ? 0x100u : place.y == 3u ? 0x1000u : 0u)));
+	atomicAdd(edge_buckets, counts);
 	barrier();
 	if (gl_LocalInvocationIndex == 0u) {
 		stored[tile_address(ivec2(gl_WorkGroupID.xy))] = uvec2(tile_buckets, edge_buckets);

@@ -10,7 +10,9 @@ use crate::suites::{LIMIT, command_for, run, screen_for, with_project};
 use crate::trial;
 
 /// A refusal lasts as long as the game, so each has a run of its own.
-const REFUSALS: [(&str, &str); 5] = [
+const REFUSALS: [(&str, &str); 7] = [
+    ("gl_compatibility", "half floats"),
+    ("forward_plus", "source of split"),
     ("forward_plus", "source of gather"),
     ("forward_plus", "pipeline of composite"),
     ("forward_plus", "pipeline of depth grid"),

@@ -17,10 +17,12 @@ use crate::judge::judge;
 use crate::trial;
 
 pub const LIMIT: Duration = Duration::from_secs(1200);
-pub const EVERYWHERE: [&str; 14] = [
+pub const EVERYWHERE: [&str; 16] = [
     "blur_size",
     "blur_edges",
     "blur_viewports",
+    "transparents",
+    "smoothness",
     "focus",
     "focus_changes",
     "focus_paths",
@@ -65,6 +67,7 @@ pub fn trials() -> Vec<Trial> {
         }));
         trials.push(trial(format!("stereo/{renderer}"), move || stereo(renderer)).with_ignored_flag(true));
     }
+    trials.push(trial(format!("canvas/{QUICKEST}"), || with_project(|project| judge(&run(project, "canvas", QUICKEST, &[])?))));
     trials.push(trial("saved_scenes/headless", || {
         with_project(|project| judge(&run(project, "saved_scenes", "headless", &[])?))
     }));

@@ -54,7 +54,9 @@ func look_from(point: Vector2) -> void:
 	var height: float = 2.0 * camera.near * tan(deg_to_rad(fov) / 2.0)
 	var offset: Vector2 = -point * camera.near / focus_distance()
 	RenderingServer.camera_set_frustum(rid, height, offset, camera.near, camera.far)
-	RenderingServer.camera_set_transform(rid, camera.transform.translated_local(Vector3(point.x, point.y, 0)))
+	RenderingServer.camera_set_transform(
+		rid, camera.transform.translated_local(Vector3(point.x, point.y, 0))
+	)
 
 
 ## Adds a camera with the same lens.

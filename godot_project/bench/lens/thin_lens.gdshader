@@ -30,4 +30,8 @@ void vertex() {
 void fragment() {
 	vec2 shade = mix(vec2(1.0), texture(patterns, pattern_uv).rg, pattern_mix);
 	ALBEDO = light * shade.x * shade.y;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	// It takes colours to be sRGB.
+	ALBEDO = pow(ALBEDO, vec3(1.0 / 2.2));
+#endif
 }

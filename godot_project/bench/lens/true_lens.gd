@@ -7,7 +7,7 @@ const GOLDEN_ANGLE: float = 2.399963
 const BATCH: int = 32
 
 
-## [param view] shows [param scene], in linear light. So does the result.
+## [param view] shows [param scene] in floats, and the result is in the same form.
 static func draw(view: SubViewport, scene: LensScene) -> Image:
 	var batch: Array[Image] = []
 	var means: Array[Image] = []
@@ -36,7 +36,10 @@ static func mean(beside: SubViewport, pictures: Array[Image], encodes: bool) -> 
 	var material: ShaderMaterial = ShaderMaterial.new()
 	material.shader = preload("mean.gdshader")
 	material.set_shader_parameter("pictures", layers)
-	material.set_shader_parameter("encodes", encodes)
+	# Compatibility's pictures are always encoded.
+	var is_encoded: bool = RenderingServer.get_current_rendering_method() == "gl_compatibility"
+	material.set_shader_parameter("decodes", is_encoded)
+	material.set_shader_parameter("encodes", encodes or is_encoded)
 	var rectangle: ColorRect = ColorRect.new()
 	rectangle.material = material
 	rectangle.size = beside.size

@@ -7,7 +7,9 @@ const MIXED: BaseMaterial3D.BlendMode = BaseMaterial3D.BLEND_MODE_MIX
 const ADDED: BaseMaterial3D.BlendMode = BaseMaterial3D.BLEND_MODE_ADD
 
 
-func _material(texture: Texture2D, color: Color, blend: BaseMaterial3D.BlendMode) -> StandardMaterial3D:
+func _material(
+	texture: Texture2D, color: Color, blend: BaseMaterial3D.BlendMode
+) -> StandardMaterial3D:
 	var material: StandardMaterial3D = StandardMaterial3D.new()
 	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
@@ -47,7 +49,9 @@ func _cloud(count: int, material: Material, place: Callable) -> void:
 
 func _puff(middle: Vector3, spread: Vector3, size: float) -> Transform3D:
 	var turned: Basis = Basis(Vector3.BACK, _between(0, TAU)) * (size * _between(0.6, 1.2))
-	return Transform3D(turned, middle + spread * Vector3(_between(-1, 1), _between(-1, 1), _between(-1, 1)))
+	return Transform3D(
+		turned, middle + spread * Vector3(_between(-1, 1), _between(-1, 1), _between(-1, 1))
+	)
 
 
 func _sprite(at: Vector3, height: float, texture: Texture2D) -> Sprite3D:
@@ -72,8 +76,12 @@ func _campfire() -> void:
 	_wood(50, 8)
 	_figure(Vector3(-1.1, -0.3, -0.1))
 	for log_number: int in 6:
-		var lying: Basis = Basis(Vector3.UP, log_number * 0.5) * Basis.from_scale(Vector3(0.9, 0.1, 0.1))
-		_scene.kit.place(Kit.Shape.BOX, Transform3D(lying, Vector3.UP * 0.03 * log_number), Color.SIENNA)
+		var lying: Basis = (
+			Basis(Vector3.UP, log_number * 0.5) * Basis.from_scale(Vector3(0.9, 0.1, 0.1))
+		)
+		_scene.kit.place(
+			Kit.Shape.BOX, Transform3D(lying, Vector3.UP * 0.03 * log_number), Color.SIENNA
+		)
 	var flame: Material = _material(Paints.puff(3.0), Color(1, 0.5, 0.15, 0.8), ADDED)
 	_cloud(14, flame, _puff.bind(Vector3(0, 0.55, 0), Vector3(0.15, 0.4, 0.1), 0.55))
 	var spark: Material = _material(Paints.spot(), Color(2, 1.4, 0.7), ADDED)
@@ -91,16 +99,28 @@ func _window() -> void:
 	var glass: Material = _material(Paints.pane(), Color.WHITE, MIXED)
 	_sheet(Transform3D(Basis(), Vector3(0, 1.6, 22)), Vector2(3.2, 1.9), glass)
 	for side: float in [-1.0, 1.0]:
-		_scene.kit.add(Kit.Shape.BOX, Vector3(side * 1.62, 1.6, 22), Vector3(0.1, 2, 0.1), Color.TEAL)
-		_scene.kit.add(Kit.Shape.BOX, Vector3(0, 1.6 + side * 0.97, 22), Vector3(3.3, 0.1, 0.1), Color.TEAL)
+		_scene.kit.add(
+			Kit.Shape.BOX, Vector3(side * 1.62, 1.6, 22), Vector3(0.1, 2, 0.1), Color.TEAL
+		)
+		_scene.kit.add(
+			Kit.Shape.BOX, Vector3(0, 1.6 + side * 0.97, 22), Vector3(3.3, 0.1, 0.1), Color.TEAL
+		)
 	_shoot(Vector3(0.5, 1.6, 25.2), Vector3(0, 1.6, 22), 16)
 
 
 func _water() -> void:
-	_scene.kit.add(Kit.Shape.BOX, Vector3(0, -2, 0), Vector3(900, 1, 900), Color.TAN, Color(0.5, 0, 0.8, 0))
+	_scene.kit.add(
+		Kit.Shape.BOX, Vector3(0, -2, 0), Vector3(900, 1, 900), Color.TAN, Color(0.5, 0, 0.8, 0)
+	)
 	for index: int in 60:
 		var at: Vector3 = Vector3(_between(-7, 7), _between(-1.4, -0.1), _between(-20, 4))
-		_scene.kit.add(Kit.Shape.BALL, at, Vector3.ONE * _between(0.3, 0.9), _paint() * 0.8, Color(1, 0, 0.6, 0))
+		_scene.kit.add(
+			Kit.Shape.BALL,
+			at,
+			Vector3.ONE * _between(0.3, 0.9),
+			_paint() * 0.8,
+			Color(1, 0, 0.6, 0)
+		)
 	_wood(50, 35)
 	_figure(Vector3(0.4, -0.3, 0))
 	var water: StandardMaterial3D = _material(Paints.ripples(), Color.WHITE, MIXED)
@@ -115,7 +135,11 @@ func _sprites() -> void:
 	for index: int in 6:
 		people.append(Paints.person(_paint(), _paint()))
 	for index: int in 46:
-		_sprite(Vector3(_between(-2.3, 2.3), 0, 22.5 - index * _between(0.5, 0.9)), 1.7, people[index % 6])
+		_sprite(
+			Vector3(_between(-2.3, 2.3), 0, 22.5 - index * _between(0.5, 0.9)),
+			1.7,
+			people[index % 6]
+		)
 	_shoot(Vector3(0, 2.4, 26), Vector3(0, 1, 18), 14)
 
 
@@ -124,7 +148,9 @@ func _leaves() -> void:
 	_wood(30, 20)
 	var leaves: StandardMaterial3D = _material(Paints.twig(), Color.WHITE, MIXED)
 	leaves.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS
-	for at: Vector3 in [Vector3(0, 0, 0), Vector3(-2.6, -0.6, 4), Vector3(5, 0, -7), Vector3(-6, 0, -12)]:
+	for at: Vector3 in [
+		Vector3(0, 0, 0), Vector3(-2.6, -0.6, 4), Vector3(5, 0, -7), Vector3(-6, 0, -12)
+	]:
 		_scene.kit.add(Kit.Shape.BOX, at + Vector3.UP * 1.4, Vector3(0.18, 2.8, 0.18), Color.SIENNA)
 		_cloud(45, leaves, _puff.bind(at + Vector3.UP * 3, Vector3(1.2, 0.9, 0.9), 1.1))
 	_shoot(Vector3(0.5, 2, 8), Vector3(0.5, 2.6, 0), 16)
@@ -149,7 +175,11 @@ func _spells() -> void:
 	for at: Vector3 in [Vector3(0, 0, 14), Vector3(-1.6, 0, 17.5), Vector3(1.8, 0, 7)]:
 		_sprite(at, 1.7, Paints.person(_paint(), _paint())).modulate.a = 0.75
 		var shield: Material = _material(Paints.pane(), Color(_paint(), 0.6), ADDED)
-		_sheet(Transform3D(Basis(Vector3.UP, 0.5), at + Vector3(0.9, 1, 0.4)), Vector2(1.2, 1.8), shield)
+		_sheet(
+			Transform3D(Basis(Vector3.UP, 0.5), at + Vector3(0.9, 1, 0.4)),
+			Vector2(1.2, 1.8),
+			shield
+		)
 		var glow: Material = _material(Paints.puff(3.0), _paint(), ADDED)
 		_cloud(5, glow, _puff.bind(at + Vector3(-0.6, 2, 0), Vector3.ONE * 0.2, 0.7))
 	_shoot(Vector3(0.4, 1.7, 21), Vector3(0, 1.3, 14), 16)

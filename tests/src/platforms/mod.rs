@@ -58,7 +58,7 @@ pub fn trials() -> Result<Vec<Trial>> {
             println!("Skipping {name}, since no template has threads: {lack}");
         }
         let pictures = move || target("pictures").join(format!("{name}-{renderer}"));
-        let suites = EVERYWHERE.into_iter().chain(["tour", "saved_scenes"]).map(|suite| {
+        let suites = EVERYWHERE.into_iter().chain(["tour", "saved_scenes"]).chain((renderer == "gl_compatibility").then_some("canvas")).map(|suite| {
             trial(format!("{name}/{suite}/{renderer}"), move || {
                 let arguments = suite_arguments(suite, renderer, &picture_folder(foreign, &pictures()));
                 let log = play(name, foreign, "tests", &arguments, &pictures())?;

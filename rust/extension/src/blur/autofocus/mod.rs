@@ -14,7 +14,7 @@ type Listed = (fn() -> bool, fn() -> Box<dyn Probe>);
 /// The best first.
 const PROBES: [Listed; 2] = [
     // In the editor, a camera is drawn only while it is previewed.
-    (|| refusal::is_available() && !in_editor(), || Box::<compute::ComputeProbe>::default()),
+    (|| refusal::allows_compute() && !in_editor(), || Box::<compute::ComputeProbe>::default()),
     (|| true, || Box::<viewport::ViewportProbe>::default()),
 ];
 

@@ -1,4 +1,4 @@
-//! Remembers that the driver cannot run the compositor, so that every camera does without it.
+//! Remembers that the driver cannot run its renderer's best method, so that every camera does without it.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -22,8 +22,12 @@ impl Refusal {
     }
 }
 
-pub fn is_available() -> bool {
+pub fn allows_compute() -> bool {
     renderer() != Renderer::Compatibility && !REFUSED.load(Relaxed)
+}
+
+pub fn allows_canvas() -> bool {
+    renderer() == Renderer::Compatibility && !REFUSED.load(Relaxed)
 }
 
 /// `rid`, if the driver made `what`.

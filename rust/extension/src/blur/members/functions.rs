@@ -53,6 +53,9 @@ macro_rules! node_functions {
             /// Sets [member effect_enabled].
             #[func]
             fn set_effect_enabled(&mut self, enabled: bool) {
+                if enabled && !self.effect_enabled {
+                    transparents::prepare_soon(self.node());
+                }
                 self.effect_enabled = enabled;
                 idle::stir();
             }

@@ -21,10 +21,10 @@ fn maker(method: BlurMethod, needs: Needs) -> Option<fn() -> Box<dyn Method>> {
         Box::<T>::default()
     }
     // The editor does not tell which of its viewports shows a camera.
-    let has_canvas = renderer() == Renderer::Compatibility && !in_editor() && !needs.two_eyes && !needs.sharp_transparents;
+    let has_canvas = refusal::allows_canvas() && !in_editor() && !needs.two_eyes && !needs.sharp_transparents;
     match method {
         BlurMethod::Auto => None,
-        BlurMethod::Compositor => refusal::is_available().then_some(make::<compositor::Compositor>),
+        BlurMethod::Compositor => refusal::allows_compute().then_some(make::<compositor::Compositor>),
         BlurMethod::Canvas => has_canvas.then_some(make::<canvas::Canvas>),
         BlurMethod::Quad => Some(make::<quad::Quad>),
         BlurMethod::Layers => Some(make::<layers::Layers>),

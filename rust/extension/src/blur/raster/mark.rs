@@ -49,5 +49,9 @@ pub fn layer(bits: u32) -> u32 {
 }
 
 pub fn cull_mask(camera: &Camera3D, bits: u32) -> u32 {
-    (camera.get_cull_mask() % FULLSCREEN_LAYER) | (bits << SCENE_LAYERS)
+    (camera.get_cull_mask() % FULLSCREEN_LAYER) | high_layers(bits)
+}
+
+pub fn high_layers(bits: u32) -> u32 {
+    bits << SCENE_LAYERS
 }

@@ -150,8 +150,8 @@ pub fn answer(listener: InstanceId, shader: Rid) {
 pub fn end_frame(listener: Option<&Gd<Node>>) {
     let is_needed = services::with(|state: &mut State| {
         let viewers = std::mem::take(&mut state.viewers);
-        state.is_polled = false;
-        state.watchlist.take_if(|_| viewers.is_empty());
+        let has_looked = std::mem::take(&mut state.is_polled);
+        state.watchlist.take_if(|_| !has_looked || listener.is_none());
         state.watchlist.as_mut().map(|watchlist| watchlist.shared.viewers = viewers).is_some()
     });
     match listener.filter(|_| is_needed) {

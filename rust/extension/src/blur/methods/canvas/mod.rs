@@ -3,6 +3,7 @@
 mod canvas_background;
 mod chain;
 mod coder;
+mod driver_check;
 mod hidden_view;
 mod paint;
 mod presenter;
@@ -64,6 +65,7 @@ impl Method for Canvas {
         self.coder.show(stage.world.get_scenario(), shot.optics.field, twins == Twins::InSight);
         views.follow(stage, self.coder.mark.bits());
         views.send(stage, shot);
+        driver_check::go_on();
         Claims { mark: (!is_transparent).then(|| self.coder.mark.bits()), ..Claims::default() }
     }
 }
