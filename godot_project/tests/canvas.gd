@@ -28,7 +28,9 @@ func test_2d_stays_sharp():
 
 
 func test_canvas_background_blurs():
-	Props.make(environment, {background_mode = Environment.BG_CANVAS, background_canvas_max_layer = -1})
+	Props.make(
+		environment, {background_mode = Environment.BG_CANVAS, background_canvas_max_layer = -1}
+	)
 	camera = add_tilt_shift(CANVAS)
 	var behind = add(CanvasLayer.new(), {layer = -1, offset = Vector2(20, 0)})
 	add(ColorRect.new(), {color = Color.BLACK, position = Vector2(-20, 0), size = SIZE}, behind)
@@ -48,8 +50,14 @@ func test_sharp_pixels_are_a_plain_cameras():
 	Props.make(environment, {tonemap_mode = Environment.TONE_MAPPER_FILMIC, tonemap_white = 4})
 	var lit = Props.make(StandardMaterial3D.new(), {albedo_color = Color(0.5, 0.4, 0.3)})
 	wall(14, lit)
-	add(MeshInstance3D.new(), {mesh = Props.box(Vector3.ONE * 2, lit), position = Vector3(0, 0, -10)})
-	add(DirectionalLight3D.new(), {rotation = Vector3(-0.4, 0.5, 0), shadow_enabled = true, light_energy = 0.3})
+	add(
+		MeshInstance3D.new(),
+		{mesh = Props.box(Vector3.ONE * 2, lit), position = Vector3(0, 0, -10)}
+	)
+	add(
+		DirectionalLight3D.new(),
+		{rotation = Vector3(-0.4, 0.5, 0), shadow_enabled = true, light_energy = 0.3}
+	)
 	add(OmniLight3D.new(), {position = Vector3(-2, 1, -7), omni_range = 12, shadow_enabled = true})
 	await _check_like_plain("with shadows")
 	for setting in [
@@ -74,13 +82,21 @@ func test_many_added_lights_leave_the_blur():
 
 func test_a_stretched_window():
 	var window = get_window()
-	var before = {size = window.size, content_scale_size = window.content_scale_size, content_scale_mode = window.content_scale_mode}
+	var before = {
+		size = window.size,
+		content_scale_size = window.content_scale_size,
+		content_scale_mode = window.content_scale_mode
+	}
 	window.size = SIZE
 	window.content_scale_size = SIZE / 2
 	window.content_scale_mode = Window.CONTENT_SCALE_MODE_CANVAS_ITEMS
 	await frames(3)
 	camera = add_tilt_shift(CANVAS, {environment = environment}, self)
-	add(MeshInstance3D.new(), {mesh = Props.box(Vector3(300, 300, 1), Props.stripes()), position = Vector3(0, 0, -30)}, self)
+	add(
+		MeshInstance3D.new(),
+		{mesh = Props.box(Vector3(300, 300, 1), Props.stripes()), position = Vector3(0, 0, -30)},
+		self
+	)
 	var picture = await shoot(window)
 	var middle = picture.image.get_size() / 2
 	check_radius("the blur", picture, middle, Vector3(0, 0, -30))

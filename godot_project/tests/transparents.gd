@@ -226,7 +226,9 @@ func test_what_is_not_seen_leaves_no_trace(twin_method):
 func test_a_pane_fades_in_without_a_jump():
 	if on_gl:
 		return
-	camera = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_COMPOSITOR, {debug_view = TiltShiftCamera.DEBUG_VIEW_BLUR_SIZE})
+	camera = add_tilt_shift(
+		TiltShiftCamera.BLUR_METHOD_COMPOSITOR, {debug_view = TiltShiftCamera.DEBUG_VIEW_BLUR_SIZE}
+	)
 	card(AREA, 30, _veil(1.0))
 	var pane = wall(10, _veil(0, {albedo_color = Color(0, 0, 0, 0)}))
 	var radii = []
@@ -301,7 +303,19 @@ func test_no_blur(twin_method):
 		"a veil": func(): return card(AREA, 1, _veil()),
 		"a sprite": _sprite.bind(1),
 		"a weapon":
+		## Transparent things blur by their own depth. The camera is sharp at 10 m, and blurs by 9 px at 4 m and at 30 m.
+		## [param make] adds something whose left edge is at EDGE, that many metres ahead. Sky lies behind it.
+		## Takes the place and the mesh of a card.
+		# One thick puff, and as much in ten thin ones.
 		func():
+## Transparent things blur by their own depth. The camera is sharp at 10 m, and blurs by 9 px at 4 m and at 30 m.
+
+## [param make] adds something whose left edge is at EDGE, that many metres ahead. Sky lies behind it.
+
+## Takes the place and the mesh of a card.
+
+			# One thick puff, and as much in ten thin ones.
+
 ## Transparent things blur by their own depth. The camera is sharp at 10 m, and blurs by 9 px at 4 m and at 30 m.
 
 ## [param make] adds something whose left edge is at EDGE, that many metres ahead. Sky lies behind it.

@@ -10,10 +10,10 @@ void fragment() {
 	vec4 far = vec4(0.0);
 	// A loop, since software drivers run both sides of a branch.
 	for (bool has_fine = buckets.x > 0.0; has_fine; has_fine = false) {
-		put_behind(far, sum_fine(ivec2(here), 1.0));
+		put_behind(far, sum_fine(ivec2(here), 1.0), 1);
 	}
 	for (int level = 0; level < LEVELS && has_level(level, 1); level++) {
-		put_behind(far, level_at(here, level, 1));
+		put_behind(far, level_at(here, level, 1), 1);
 	}
 	vec4 hidden = filtered(gathered, regions[HOLE_FILL], here / 4.0);
 	far *= far_share_of_hole(hidden.a, 0.5 + buckets.w);

@@ -16,11 +16,11 @@ void fragment() {
 		count++;
 	}
 	for (int level = count - 1; level >= 0; level--) {
-		put_behind(near, level_at(here, level, 0));
+		put_behind(near, level_at(here, level, 0), 0);
 	}
 	// A loop, since software drivers run both sides of a branch.
 	for (bool has_fine = buckets.x > 0.0; has_fine; has_fine = false) {
-		put_behind(near, sum_fine(ivec2(here), -1.0));
+		put_behind(near, sum_fine(ivec2(here), -1.0), 0);
 	}
 	vec4 own = fetch(sorted, regions[TEXELS], ivec2(here));
 	vec4 behind = texelFetch(background, ivec2(here), 0);

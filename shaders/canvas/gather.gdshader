@@ -22,6 +22,10 @@ void fragment() {
 	vec4 source = regions[region];
 	ivec2 here = TEXEL_IN(region);
 	float farthest = level_reach(level, side);
+	// On the far side, what is behind this texel shows only as far as this texel's own blur lets it.
+	float own = fetch(reduced, source, here).a;
+	float own_reach = share_in(own) * farthest;
+	float longest = mix(farthest, own_reach, float(side) * min(weight_in(own) * kernel_area(own_reach) / WEIGHT_SCALE, 1.0));
 	vec4 sum = vec4(0.0);
 	int rows = is_in_reach(level, side, (vec2(here) + 0.5) * texel_size(level)) ? int(farthest - 0.1) : -1;
 	for (int y = -rows; y <= rows; y++) {
@@ -29,13 +33,15 @@ void fragment() {
 		for (int x = -columns; x <= columns; x++) {
 			vec4 texel = fetch(reduced, source, here + ivec2(x, y));
 			vec2 offset = vec2(ivec2(x, y));
+			float spread = share_in(texel.a) * farthest;
+			float reach = min(spread, longest);
 #ifdef SHAPED
 			// A lens turns the aperture half round on the near side.
-			float weight = shaped_weight(aperture_distance(side == 0 ? offset : -offset, aperture[0], aperture[1]), share_in(texel.a) * farthest);
+			float weight = shaped_weight(aperture_distance(side == 0 ? offset : -offset, aperture[0], aperture[1]), reach);
 #else
-			float weight = clamp(share_in(texel.a) * farthest - length(offset), 0.0, 1.0);
+			float weight = clamp(reach - length(offset), 0.0, 1.0);
 #endif
-			sum += vec4(texel.rgb, weight_in(texel.a)) * weight;
+			sum += vec4(texel.rgb, weight_in(texel.a)) * (weight * spread * spread / max(reach * reach, 1e-6));
 		}
 	}
 	COLOR = sum / WEIGHT_SCALE;

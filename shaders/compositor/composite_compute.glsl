@@ -13,7 +13,7 @@ void composite(ivec2 pixel, vec4 foreground) {
 	if (is_nothing(overlay)) {
 		return;
 	}
-	if (overlay.a == 1.0 && !params.keeps_alpha) {
+	if (overlay.a == 1.0 && !params.keeps_alpha && !params.is_still) {
 		imageStore(scene_color, pixel, overlay);
 		return;
 	}

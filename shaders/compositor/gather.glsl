@@ -302,13 +302,13 @@ void finish(ivec2 texel, uint buckets, vec4 near, vec4 far, Texel own, Texel vei
 	// The texel itself is the last resort.
 	vec3 background = unpremultiplied(far + hidden * max(1.0 - far.a, 0.0) + vec4(own.color, 1.0) * (own.coverage * 1e-4));
 	vec4 foreground = near;
-	if (abs(veil.radius) < FOCUS_LIMIT) {
-		foreground = over(foreground, vec4(veil.color, veil.coverage) * soft_share(veil.radius));
-	}
 #ifndef FULL_SIZE_FOCUS
+	vec4 focused_veil = abs(veil.radius) < FOCUS_LIMIT ? vec4(veil.color, veil.coverage) : vec4(0.0);
+	foreground = over(near, focused_veil * soft_share(veil.radius));
 	if (abs(own.radius) < FOCUS_LIMIT && own.coverage > 0.0) {
 		// With what shows through its gaps, so that a dithered thing stays as it was.
-		vec4 soft = foreground + vec4(own.color, 1.0) * min(own.coverage, 1.0 - foreground.a);
+		vec4 soft = over(near, focused_veil);
+		soft += vec4(own.color, 1.0) * min(own.coverage, 1.0 - soft.a);
 		foreground = mix(foreground, over(soft, vec4(background, 1.0)), soft_share(own.radius));
 	}
 #endif
@@ -355,13 +355,13 @@ void main() {
 		if (level < 0 && has_veil_texels(buckets)) {
 			sum_fine(side, true, sums);
 			[[unroll]] for (int i = 0; i < TEXELS; i++) {
-				if (side == 0) put_behind(near[i], sums[i]); else put_behind(far[i], sums[i]);
+				if (side == 0) put_behind(near[i], sums[i], 0); else put_behind(far[i], sums[i], 1);
 				sums[i] = vec4(0.0);
 			}
 		}
 		if (level < 0) sum_fine(side, false, sums); else sum_splats(level, side, radii_of(level, band & (PARTS - 1)), sums);
 		[[unroll]] for (int i = 0; i < TEXELS; i++) {
-			if (side == 0) put_behind(near[i], sums[i]); else put_behind(far[i], sums[i]);
+			if (side == 0) put_behind(near[i], sums[i], 0); else put_behind(far[i], sums[i], 1);
 		}
 	}
 

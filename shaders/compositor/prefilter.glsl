@@ -339,6 +339,19 @@ void reduce(int level, int first) {
 }
 
 #ifdef FULL_SIZE_FOCUS
+vec4 copy_of(ivec2 pixel) {
+	Record record = record_at(pixel);
+	vec4 color = record.form >= SPLIT ? base_at(pixel) : texelFetch(scene_color, pixel, 0);
+	vec3 light = is_finite(color) ? to_blur(color).rgb : vec3(0.0);
+	if (is_veil_in_focus(record)) {
+		float word = pack_copy(record.veil_radius, record.coverage);
+		// The base makes up for rounding the coverage.
+		return vec4(to_blur(veil_at(pixel, record)).rgb + light * (unpack_copy(word).y - record.coverage), word);
+	}
+	float radius = record.form == PLAIN ? radius_at(pixel).y : record.base_radius;
+	return vec4(light, pack_copy(record.form != SHARP || record.coverage < 1.0 ? radius : FINE_LIMIT, 1.0));
+}
+
 // The composite writes in place, so it reads neighbours from a copy. Whole rows are written at once,
 // which is several times quicker than each thread writing its own square.
 void copy_tile(bool has_focus) {
@@ -346,14 +359,10 @@ void copy_tile(bool has_focus) {
 		ivec2 first = ivec2(gl_WorkGroupID.xy) * TILE + ivec2(gl_LocalInvocationIndex % TILE, rows + gl_LocalInvocationIndex / TILE);
 		mat4 copies;
 		[[unroll]] for (int i = 0; i < 4; i++) {
-			copies[i] = vec4(0.0, 0.0, 0.0, FINE_LIMIT);
+			copies[i] = vec4(0.0, 0.0, 0.0, pack_copy(FINE_LIMIT, 1.0));
 			if (has_focus) {
 				ivec2 pixel = min(first + ivec2(0, 2 * i), params.size - 1);
-				Record record = record_at(pixel);
-				vec4 color = record.form >= SPLIT ? base_at(pixel) : texelFetch(scene_color, pixel, 0);
-				float radius = record.form == PLAIN ? radius_at(pixel).y : record.base_radius;
-				bool spreads = record.form != SHARP || record.coverage < 1.0;
-				copies[i] = vec4(is_finite(color) ? to_blur(color).rgb : vec3(0.0), spreads ? radius : FINE_LIMIT);
+				copies[i] = copy_of(pixel);
 			}
 		}
 		[[unroll]] for (int i = 0; i < 4; i++) {

@@ -33,38 +33,42 @@ shared uint cell_flags;
 shared int detail_left;
 shared int detail;
 
-uvec3 fragment_at(ivec2 pixel) {
-	return fragment_of(depth_at(max(pixel, 0)), clamp(pixel, ivec2(0), params.size - 1));
+// The fourth number is 1 if the fragment is a pre-pass's.
+uvec4 fragment_at(ivec2 place) {
+	ivec2 pixel = clamp(place, ivec2(0), params.size - 1);
+	uvec3 found = fragment_of(depth_at(pixel), pixel);
+	return found.x == FROM_PRE_PASS ? uvec4(nearness_of(texelFetch(opaque_depth, pixel, 0).r), found.y, FULL_STRENGTH, 1u) : uvec4(found, 0u);
 }
 
-float coverage_of(uvec3 fragment) {
+float coverage_of(uvec4 fragment) {
 	return fragment.y == ADDS ? 0.0 : float(fragment.z) / float(FULL_STRENGTH);
 }
 
 // The size of the blur, its side, what shows through, and 1 if it is to stay sharp.
-vec4 describe(uvec3 fragment, ivec2 pixel) {
+vec4 describe(uvec4 fragment, ivec2 pixel) {
 	float radius = radius_of(vec2(pixel), raw_depth(fragment.x)).y;
 	return vec4(abs(radius), sign(radius), 1.0 - coverage_of(fragment), fragment.y == STAYS_SHARP ? 1.0 : 0.0);
 }
 
 // Each neighbour knows of the layer that this pixel does not. The weight of the nearer grows to 1 as it becomes the
 // stronger too, so nothing jumps.
-vec4 both_layers(uvec3 own, ivec2 pixel) {
+vec4 both_layers(uvec4 own, ivec2 pixel) {
 	bool is_nearest = keeps_nearest(pixel);
 	vec4 alone = describe(own, pixel);
 	vec4 sum = vec4(0.0);
 	float count = 0.0;
 	[[unroll]] for (int i = 0; i < 4; i++) {
-		uvec3 other = fragment_at(pixel + ((i & 1) == 0 ? ivec2(1, 0) : ivec2(0, 1)) * ((i & 2) - 1));
-		uvec3 front = is_nearest ? own : other;
-		uvec3 back = is_nearest ? other : own;
+		uvec4 other = fragment_at(pixel + ((i & 1) == 0 ? ivec2(1, 0) : ivec2(0, 1)) * ((i & 2) - 1));
+		uvec4 front = is_nearest ? own : other;
+		uvec4 back = is_nearest ? other : own;
 		uint strongest = min(back.z, HALF_STRENGTH);
-		if (other.x > 0u && front.x > back.x + APART && front.z + 1u < strongest) {
+		if (other.x > 0u && (back.w > 0u || (front.x > back.x + APART && front.z + 1u < strongest))) {
 			vec4 theirs = describe(other, pixel);
 			float weight = smoothstep(0.0, float(strongest), float(front.z));
 			vec4 both = mix(theirs, alone, is_nearest ? weight : 1.0 - weight);
 			sum += vec4(both.xy, alone.z * theirs.z, both.w);
 			count += 1.0;
+			alone.z = back.w > 0u ? 0.0 : alone.z;
 		}
 	}
 	// Along the other layer's edge, three neighbours have it on the inside and one on the outside.
@@ -72,9 +76,9 @@ vec4 both_layers(uvec3 own, ivec2 pixel) {
 }
 
 // Compares a pixel with one two away, which keeps the same kind of key.
-void compare(ivec2 pixel, ivec2 away, uvec3 own, float through) {
+void compare(ivec2 pixel, ivec2 away, uvec4 own, float through) {
 	ivec2 other = min(pixel + away, params.size - 1);
-	uvec3 fragment = fragment_at(other);
+	uvec4 fragment = fragment_at(other);
 	vec4 ours = max(texelFetch(scene_color, pixel, 0), 0.0);
 	vec4 theirs = max(texelFetch(scene_color, other, 0), 0.0);
 	if (fragment.x > 0u && abs(coverage_of(own) - coverage_of(fragment)) < SAME_COVERAGE && is_finite(ours + theirs)) {
@@ -89,7 +93,7 @@ void compare(ivec2 pixel, ivec2 away, uvec3 own, float through) {
 	}
 }
 
-float real_depth(float depth, uvec3 own, ivec2 pixel) {
+float real_depth(float depth, uvec4 own, ivec2 pixel) {
 	bool is_solid = own.y == COVERS_AND_WRITES_DEPTH || (own.y != ADDS && own.z >= SOLID_STRENGTH);
 	float behind = texelFetch(opaque_depth, pixel, 0).r;
 	if (own.x == 0u) {
@@ -101,7 +105,7 @@ float real_depth(float depth, uvec3 own, ivec2 pixel) {
 void main() {
 	ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), params.size - 1);
 	float depth = depth_at(pixel);
-	uvec3 own = fragment_of(depth, pixel);
+	uvec4 own = fragment_at(pixel);
 	bool lacks_depth = depth > KEY_FLOOR - 1e-6;
 #ifdef WRITES_RESOLVED_DEPTH
 	// A key in any sample spoils their mean.

@@ -4,6 +4,7 @@
 //   BLEND     0 mixes, 1 adds or subtracts, 2 is premultiplied, 3 multiplies
 //   KIND      the kind of a fragment that covers
 //   SHOWN     where it shows: 0 before the opaque things, 1 behind them, 2 anywhere, 3 just on them
+//   PRE_PASS  whether it has a depth pre-pass
 //   SCREEN    what its screen texture holds in place of the picture, or 0 if it has none
 //
 // It then adds a method's own file, which defines IS_FOR_OTHERS and LEAVE, and prefixes every name that these declare.

@@ -67,7 +67,9 @@ pub fn trials() -> Vec<Trial> {
         }));
         trials.push(trial(format!("stereo/{renderer}"), move || stereo(renderer)).with_ignored_flag(true));
     }
-    trials.push(trial(format!("canvas/{QUICKEST}"), || with_project(|project| judge(&run(project, "canvas", QUICKEST, &[])?))));
+    trials.push(trial(format!("canvas/{QUICKEST}"), || {
+        with_project(|project| judge(&run(project, "canvas", QUICKEST, &[])?))
+    }));
     trials.push(trial("saved_scenes/headless", || {
         with_project(|project| judge(&run(project, "saved_scenes", "headless", &[])?))
     }));

@@ -1,6 +1,7 @@
 extends RefCounted
 ## A generated town on a grid of streets.
 
+const Effects := preload("effects.gd")
 const Kit := preload("kit.gd")
 
 ## Metres from one street to the next.
@@ -24,7 +25,10 @@ var solid: Kit = Kit.new()
 ## The windows that are lit at night.
 var windows: Kit = Kit.new()
 var lamps: Kit = Kit.new()
+## Its fire, glass and water.
+var effects: Node3D = Node3D.new()
 
+var _parks: int = 0
 var _random: RandomNumberGenerator = RandomNumberGenerator.new()
 
 
@@ -157,7 +161,18 @@ func _tree(foot: Vector3) -> void:
 
 func _park(center: Vector3) -> void:
 	solid.add(Kit.Shape.CYLINDER, center, Vector3(8.6, 0.5, 8.6), Color("e6dcc3"))
-	solid.add(Kit.Shape.CYLINDER, center, Vector3(7.6, 0.56, 7.6), Color("45b1e0"))
+	_parks += 1
+	var middle: Vector3 = center + Vector3.UP * 0.3
+	if _parks % 3 == 0:
+		solid.add(
+			Kit.Shape.CONE, middle + Vector3.UP * 0.8, Vector3(2.6, 1.6, 2.6), Color("4a3222")
+		)
+		effects.add_child(Effects.bonfire(middle + Vector3.UP))
+	elif _parks % 3 == 1:
+		solid.add(Kit.Shape.BALL, middle + Vector3.UP, Vector3(3, 2.4, 3), Color("e8589a"))
+		effects.add_child(Effects.glass_dome(middle, 3.6))
+	else:
+		effects.add_child(Effects.fountain(middle, 3.8))
 	for tree: int in 7:
 		_tree(center + Vector3(6.3, 0, 0).rotated(Vector3.UP, tree * TAU / 7))
 	for bulb: int in 14:

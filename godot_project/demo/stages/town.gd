@@ -12,6 +12,7 @@ func _init(night: bool) -> void:
 	super()
 	var model: TownModel = TownModel.new()
 	add_child(model.solid.build())
+	add_child(model.effects)
 	add_child(model.lamps.build(Kit.paint(22.0 if night else 0.0)))
 	for index: int in 24:
 		_add_car(index, night)

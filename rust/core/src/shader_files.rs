@@ -44,6 +44,7 @@ const FILES: &[(&str, &str)] = files![
     "compositor/packing.glslinc",
     "compositor/prefilter.glsl",
     "compositor/scene.glslinc",
+    "compositor/steady.glsl",
     "compositor/storage.glslinc",
     "compositor/twin.gdshaderinc",
     "layers/backdrop.gdshader",

@@ -58,16 +58,20 @@ pub fn trials() -> Result<Vec<Trial>> {
             println!("Skipping {name}, since no template has threads: {lack}");
         }
         let pictures = move || target("pictures").join(format!("{name}-{renderer}"));
-        let suites = EVERYWHERE.into_iter().chain(["tour", "saved_scenes"]).chain((renderer == "gl_compatibility").then_some("canvas")).map(|suite| {
-            trial(format!("{name}/{suite}/{renderer}"), move || {
-                let arguments = suite_arguments(suite, renderer, &picture_folder(foreign, &pictures()));
-                let log = play(name, foreign, "tests", &arguments, &pictures())?;
-                for skip in judge_allowing_skips(&log)? {
-                    println!("Skipped {name}/{suite}/{renderer}: {skip}");
-                }
-                Ok(())
-            })
-        });
+        let suites = EVERYWHERE
+            .into_iter()
+            .chain(["tour", "saved_scenes"])
+            .chain((renderer == "gl_compatibility").then_some("canvas"))
+            .map(|suite| {
+                trial(format!("{name}/{suite}/{renderer}"), move || {
+                    let arguments = suite_arguments(suite, renderer, &picture_folder(foreign, &pictures()));
+                    let log = play(name, foreign, "tests", &arguments, &pictures())?;
+                    for skip in judge_allowing_skips(&log)? {
+                        println!("Skipped {name}/{suite}/{renderer}: {skip}");
+                    }
+                    Ok(())
+                })
+            });
         let demo = trial(format!("{name}/demo/{renderer}"), move || {
             let arguments = ["--rendering-method", renderer, "--resolution", "640x360", "--quit-after", "20"];
             let log = play(name, foreign, "", &arguments.map(String::from), &pictures())?;

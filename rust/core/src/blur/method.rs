@@ -26,7 +26,9 @@ impl BlurMethod {
 #[test]
 fn a_method_that_cannot_run_gives_way_to_the_best_that_can() {
     use BlurMethod::*;
-    let resolved = |lacking: &[_]| [Auto, Compositor, Quad, Layers, Canvas].map(|asked| asked.resolve(|it| !lacking.contains(&it)));
+    let resolved = |lacking: &[_]| {
+        [Auto, Compositor, Quad, Layers, Canvas].map(|asked| asked.resolve(|it| !lacking.contains(&it)))
+    };
     assert_eq!(resolved(&[Canvas]), [Compositor, Compositor, Quad, Layers, Compositor]);
     assert_eq!(resolved(&[Compositor]), [Canvas, Canvas, Quad, Layers, Canvas]);
     assert_eq!(resolved(&[Compositor, Canvas]), [Quad, Quad, Quad, Layers, Quad]);

@@ -16,6 +16,7 @@ choice!(
         ResolveKeys = "resolve keys",
         RestoreDepth = "restore depth",
         Split = "split",
+        Steady = "steady",
         Prefilter = "prefilter",
         Gather = "gather",
         Composite = "composite",
@@ -44,8 +45,12 @@ impl Pass {
     /// Each pass, in each variation that it has.
     pub fn all_variants() -> Vec<(Self, Variation)> {
         let mut all = vec![];
-        for (&pass, &quality) in Self::ALL.iter().flat_map(|pass| BlurQuality::ALL.iter().map(move |it| (pass, it))) {
-            for [multisampled_depth, has_veils] in [[false, false], [false, true], [true, false], [true, true]] {
+        for (&pass, &quality) in
+            Self::ALL.iter().flat_map(|pass| BlurQuality::ALL.iter().map(move |it| (pass, it)))
+        {
+            for [multisampled_depth, has_veils] in
+                [[false, false], [false, true], [true, false], [true, true]]
+            {
                 let variation = Variation { quality, multisampled_depth, has_veils };
                 all.extend((pass.narrow(variation) == variation).then_some((pass, variation)));
             }
@@ -69,7 +74,9 @@ impl Pass {
     pub fn name(self, variation: Variation) -> String {
         let multisampled = if variation.multisampled_depth { " msaa" } else { "" };
         let veils = if variation.has_veils { " veils" } else { "" };
-        format!("{} {}{multisampled}{veils}", self.label(), variation.quality.label()).to_lowercase().replace(' ', "_")
+        format!("{} {}{multisampled}{veils}", self.label(), variation.quality.label())
+            .to_lowercase()
+            .replace(' ', "_")
     }
 
     pub fn sources(self, variation: Variation) -> Vec<(Stage, String)> {
@@ -80,9 +87,11 @@ impl Pass {
             (self == Self::ResolveKeys, "WRITES_RESOLVED_DEPTH"),
             (self == Self::AddAlpha, "ADDS_ALPHA"),
         ];
-        let flags: Vec<&str> = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
+        let flags: Vec<&str> =
+            flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
         let source = |file: &str| {
-            glsl_header(variation.quality, push_constants) + &shader_files::source(&format!("{file}.glsl"), &flags)
+            glsl_header(variation.quality, push_constants)
+                + &shader_files::source(&format!("{file}.glsl"), &flags)
         };
         let compute = |file| vec![(Stage::Compute, source(file))];
         let raster = |file| vec![(Stage::Vertex, source("common/triangle")), (Stage::Fragment, source(file))];
@@ -92,6 +101,7 @@ impl Pass {
             Self::ReadKeys | Self::ResolveKeys => compute("transparents/read_keys"),
             Self::RestoreDepth => raster("transparents/restore_depth"),
             Self::Split => compute("transparents/split"),
+            Self::Steady => compute("compositor/steady"),
             Self::Prefilter => compute("compositor/prefilter"),
             Self::Gather => compute("compositor/gather"),
             Self::Composite => compute("compositor/composite_compute"),

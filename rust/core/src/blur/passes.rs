@@ -57,8 +57,8 @@ push_constants! {
         aperture_frame: Vec4 = "vec4",
         aperture_shape: Vec4 = "vec4",
         size: UVec2 = "ivec2",
-        /// Rounds the size up to 16 bytes.
-        unused: u32 = "uint",
+        /// Under TAA or an upscaler, the camera is where it was in the frame before.
+        is_still: u32 = "bool",
         /// All transparent things are treated as those in `no_blur` are.
         veils_stay_sharp: u32 = "bool",
         /// What the colour buffer stores for white.
@@ -66,7 +66,7 @@ push_constants! {
         /// Blur alpha, not colour. A transparent viewport runs the passes once for each.
         blurs_alpha: u32 = "bool",
         debug_view: i32 = "int",
-        /// Otherwise a blurred pixel's alpha becomes 1, which tells FSR2 not to hold on to its past.
+        /// Otherwise, while the camera moves, a blurred pixel's alpha becomes 1, which tells FSR2 not to hold on to its past.
         keeps_alpha: u32 = "bool",
     }
 }

@@ -91,7 +91,8 @@ impl Layout {
     pub fn new(size: UVec2, radius: f32, bokeh: &Bokeh, quality: BlurQuality) -> Self {
         // A little under where `share_above` begins to pass things on.
         let first_limit = 0.8 * 4.0 * level_limit(quality) / bokeh.reach();
-        let levels = (1..LEVELS).take_while(|above| radius > first_limit * (1 << (above - 1)) as f32).count() + 1;
+        let levels =
+            (1..LEVELS).take_while(|above| radius > first_limit * (1 << (above - 1)) as f32).count() + 1;
         Self { quarter: (size + 31) / 32 * 8, levels }
     }
 
@@ -132,7 +133,10 @@ fn regions_lie_in_their_sheets_and_apart() {
         let mut taken = std::collections::HashSet::new();
         for region in drawn.map(|region| layout.regions()[region]) {
             let [x, y, width, height] = region.as_uvec4().to_array();
-            assert!(region == region.round() && UVec2::new(x + width, y + height).cmple(layout.sheet_size(sheet)).all());
+            assert!(
+                region == region.round()
+                    && UVec2::new(x + width, y + height).cmple(layout.sheet_size(sheet)).all()
+            );
             assert!((x..x + width).all(|x| (y..y + height).all(|y| taken.insert((x, y)))), "{region}");
         }
     }

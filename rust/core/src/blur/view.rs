@@ -77,9 +77,13 @@ impl Sight {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| view.projection.row(row));
         let wider = w * WIDENING;
         let in_world = |plane: Vec4| {
-            view.transform.transform_vector3(plane.truncate()).extend(plane.w) / plane.truncate().length().max(1e-12)
+            view.transform.transform_vector3(plane.truncate()).extend(plane.w)
+                / plane.truncate().length().max(1e-12)
         };
-        Self { position: view.position(), planes: [wider + x, wider - x, wider + y, wider - y, w - z].map(in_world) }
+        Self {
+            position: view.position(),
+            planes: [wider + x, wider - x, wider + y, wider - y, w - z].map(in_world),
+        }
     }
 
     /// `sphere` is a middle and a radius.

@@ -52,18 +52,22 @@ pub(super) struct Declared<'a>(HashSet<&'a str>);
 
 impl<'a> Declared<'a> {
     pub fn by(ours: &'a str) -> Self {
-        const TYPES: [&str; 10] = ["define", "void", "bool", "int", "uint", "float", "mat4", "sampler2D", "vec", "ivec"];
+        const TYPES: [&str; 10] =
+            ["define", "void", "bool", "int", "uint", "float", "mat4", "sampler2D", "vec", "ivec"];
         let is_type = |name: &str| {
-            TYPES.contains(&name) || TYPES.contains(&name.trim_start_matches('u').trim_end_matches(['2', '3', '4']))
+            TYPES.contains(&name)
+                || TYPES.contains(&name.trim_start_matches('u').trim_end_matches(['2', '3', '4']))
         };
         let all: Vec<_> = tokens(ours).collect();
-        let pairs = all.array_windows().filter(|[kind, name]| is_type(kind.text) && name.kind == Some(Kind::Name));
+        let pairs =
+            all.array_windows().filter(|[kind, name]| is_type(kind.text) && name.kind == Some(Kind::Name));
         Self(pairs.map(|[_, name]| name.text).collect())
     }
 
     /// `ours` with each of them prefixed.
     pub fn hide(&self, ours: &str, prefix: &str) -> String {
-        let names = tokens(ours).filter(|token| self.0.contains(token.text) && !ours[..token.span.start].ends_with('.'));
+        let names = tokens(ours)
+            .filter(|token| self.0.contains(token.text) && !ours[..token.span.start].ends_with('.'));
         edited(ours, names.map(|token| (token.span.start..token.span.start, prefix.to_owned())).collect())
     }
 }

@@ -127,7 +127,11 @@ fn what_the_engine_draws_late_is_transparent() {
         ("", false, false),
         ("void fragment() { ALPHA = 0.5; }", true, false),
         ("void fragment() { ALPHA = 0.5; ALPHA_SCISSOR_THRESHOLD = 0.5; } // blend_add", false, false),
-        ("void fragment() { ALPHA = 0.5; ALPHA_HASH_SCALE = 1.0; ALPHA_ANTIALIASING_EDGE = 0.1; }", true, false),
+        (
+            "void fragment() { ALPHA = 0.5; ALPHA_HASH_SCALE = 1.0; ALPHA_ANTIALIASING_EDGE = 0.1; }",
+            true,
+            false,
+        ),
         ("render_mode blend_add;", true, false),
         ("render_mode unshaded, depth_draw_never;", true, false),
         (screen, true, false),

@@ -27,7 +27,8 @@ const DISARMED: [(&str, &str, &str); 9] = [
 ];
 const OWN_MODES: [&str; 3] = ["blend_add", "unshaded", "fog_disabled"];
 /// The beginnings of the user's modes that those replace.
-const REPLACED_MODES: [&str; 6] = ["blend_", "depth_", "alpha_to_coverage", "shadow_to_opacity", "unshaded", "fog_"];
+const REPLACED_MODES: [&str; 6] =
+    ["blend_", "depth_", "alpha_to_coverage", "shadow_to_opacity", "unshaded", "fog_"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Purpose {
@@ -62,8 +63,10 @@ impl Traits {
         let outline = Outline::of_users(code)?;
         let names = |any: &[&str]| any.iter().any(|name| outline.names.contains(name));
         let modes = |any: &[&str]| any.iter().any(|mode| outline.render_modes.contains(mode));
-        let reads_picture = names(&["hint_screen_texture", "hint_depth_texture", "hint_normal_roughness_texture"]);
-        let is_cut = names(&["ALPHA_SCISSOR_THRESHOLD", "ALPHA_HASH_SCALE"]) && !names(&["ALPHA_ANTIALIASING_EDGE"]);
+        let reads_picture =
+            names(&["hint_screen_texture", "hint_depth_texture", "hint_normal_roughness_texture"]);
+        let is_cut =
+            names(&["ALPHA_SCISSOR_THRESHOLD", "ALPHA_HASH_SCALE"]) && !names(&["ALPHA_ANTIALIASING_EDGE"]);
         let tests_depth = !modes(&["depth_test_disabled"]);
         Ok(Self {
             is_transparent: reads_picture
@@ -109,12 +112,17 @@ pub fn twin(code: &str, purpose: Purpose, output: Output) -> Result<Twin, Refusa
     }
 
     let library = library(&outline, purpose, output, keeps_fragment && !screen_textures.is_empty());
-    let locals: String = DISARMED.iter().map(|(kind, name, value)| format!("{kind} OWN_{name} = {value};\n")).collect();
+    let locals: String =
+        DISARMED.iter().map(|(kind, name, value)| format!("{kind} OWN_{name} = {value};\n")).collect();
     let all_ours = library.clone() + &locals;
     let declared = Declared::by(&all_ours);
     edits.push((outline.header_end..outline.header_end, declared.hide(&library, &prefix)));
     // For other cameras, every triangle shrinks to a point.
-    let collapse = if outline.names.contains("POSITION") { "POSITION = vec4(2.0, 2.0, 2.0, 1.0)" } else { "VERTEX = vec3(0.0)" };
+    let collapse = if outline.names.contains("POSITION") {
+        "POSITION = vec4(2.0, 2.0, 2.0, 1.0)"
+    } else {
+        "VERTEX = vec3(0.0)"
+    };
     let stages = [
         ("vertex", String::new(), format!("if (IS_FOR_OTHERS) {{ {collapse}; }}")),
         ("fragment", locals, fragment_end(&outline, keeps_fragment)),
@@ -134,7 +142,8 @@ fn replace_declarations(outline: &Outline, output: Output, edits: &mut Edits) ->
     let mut screen_textures = vec![];
     for declaration in &outline.declarations {
         let find = |text: &str| declaration.iter().position(|token| token.text == text);
-        let loses_stencil = output == Output::CanvasCodes || find("write").or(find("write_depth_fail")).is_some();
+        let loses_stencil =
+            output == Output::CanvasCodes || find("write").or(find("write_depth_fail")).is_some();
         if declaration[0].text == "render_mode" || (declaration[0].text == "stencil_mode" && loses_stencil) {
             edits.extend(declaration.iter().map(|token| (token.span.clone(), String::new())));
         } else if let (Some(hint), Some(colon @ 1..)) = (find("hint_screen_texture"), find(":")) {
@@ -153,7 +162,8 @@ fn blend_of(outline: &Outline) -> u32 {
 fn library(outline: &Outline, purpose: Purpose, output: Output, reads_screen: bool) -> String {
     let has = |mode| outline.render_modes.contains(mode);
     let is_kept = |mode: &&str| !REPLACED_MODES.iter().any(|replaced| mode.starts_with(replaced));
-    let mut modes: Vec<&str> = outline.render_modes.iter().copied().filter(is_kept).chain(OWN_MODES).collect();
+    let mut modes: Vec<&str> =
+        outline.render_modes.iter().copied().filter(is_kept).chain(OWN_MODES).collect();
     modes.push(if output == Output::CanvasCodes { "depth_draw_never" } else { "depth_draw_always" });
     // The same text each time lets the engine's shader cache find it.
     modes.sort_unstable();
@@ -171,22 +181,26 @@ fn library(outline: &Outline, purpose: Purpose, output: Output, reads_screen: bo
         Output::Keys(mark) => ("compositor/twin.gdshaderinc", format!("#define TWINS_MARK {mark}u")),
         Output::CanvasKeys => ("canvas/twin.gdshaderinc", String::new()),
         // Of two fragments with the same key, only the first may add its code.
-        Output::CanvasCodes => {
-            ("canvas/twin.gdshaderinc", format!("#define ADDS_CODE\nstencil_mode read, write, compare_not_equal, {CODED_STENCIL};"))
-        }
+        Output::CanvasCodes => (
+            "canvas/twin.gdshaderinc",
+            format!("#define ADDS_CODE\nstencil_mode read, write, compare_not_equal, {CODED_STENCIL};"),
+        ),
     };
     let (blend, screen) = (blend_of(outline), if reads_screen { SCREEN_STAND_IN } else { 0.0 });
-    let [common, ending] = ["transparents/twin.gdshaderinc", ending].map(|file| shader_files::source(file, &[]));
+    let pre_pass = has("depth_prepass_alpha");
+    let [common, ending] =
+        ["transparents/twin.gdshaderinc", ending].map(|file| shader_files::source(file, &[]));
     format!(
         "\nrender_mode {};\n{setting}\n#define BLEND {blend}\n#define KIND {kind}\n#define SHOWN {shown}\n\
-         #define SCREEN {screen:.1}\n{common}{ending}",
+         #define PRE_PASS {pre_pass}\n#define SCREEN {screen:.1}\n{common}{ending}",
         modes.join(", ")
     )
 }
 
 fn fragment_end(outline: &Outline, keeps_fragment: bool) -> String {
     let uses = |name| keeps_fragment && outline.names.contains(name);
-    let alpha = if uses("ALPHA_SCISSOR_THRESHOLD") { "step(OWN_ALPHA_SCISSOR_THRESHOLD, ALPHA)" } else { "ALPHA" };
+    let alpha =
+        if uses("ALPHA_SCISSOR_THRESHOLD") { "step(OWN_ALPHA_SCISSOR_THRESHOLD, ALPHA)" } else { "ALPHA" };
     let is_lit = !outline.render_modes.contains("unshaded");
     let light = if is_lit { "ALBEDO + OWN_EMISSION" } else { "ALBEDO" };
     format!("TWIN_FRAGMENT(OWN_DEPTH, ({light}) * OWN_PREMUL_ALPHA_FACTOR, {alpha})")

@@ -25,8 +25,8 @@ mod update;
 mod warnings;
 
 use crate::runtime::frame::{self, Feature};
-use crate::runtime::{monitors, scene_index};
 use crate::runtime::server::on_render_thread;
+use crate::runtime::{monitors, scene_index};
 
 pub fn subscribe() {
     switches::register();

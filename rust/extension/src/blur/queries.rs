@@ -64,7 +64,13 @@ pub fn warnings(node: &dyn BlurNode) -> Vec<&'static str> {
 pub fn prepare(node: &dyn BlurNode) -> Option<()> {
     let is_drawn = node.is_enabled() && renderer() != Renderer::Headless;
     let camera = host::camera(&node.node()).filter(|camera| is_drawn && camera.is_current())?;
-    let settings = Some(node.settings()).filter(|settings| methods::resolve(settings, camera.get_viewport().as_ref()).draws_twins())?;
-    transparents::prepare(&Stage::of(&camera)?, &view_of(&camera)?, settings.blurs_transparents, &node.node());
+    let settings = Some(node.settings())
+        .filter(|settings| methods::resolve(settings, camera.get_viewport().as_ref()).draws_twins())?;
+    transparents::prepare(
+        &Stage::of(&camera)?,
+        &view_of(&camera)?,
+        settings.blurs_transparents,
+        &node.node(),
+    );
     Some(())
 }

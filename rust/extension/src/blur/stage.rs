@@ -23,7 +23,9 @@ impl<'a> Stage<'a> {
         match self.viewport.clone().try_cast::<SubViewport>() {
             Ok(viewport) if !in_editor() => viewport.get_size(),
             Ok(viewport) => viewport.get_visible_rect().size.round().to_vector2i(),
-            Err(window) => (window.get_visible_rect().size * window.get_stretch_transform().scale()).round().to_vector2i(),
+            Err(window) => (window.get_visible_rect().size * window.get_stretch_transform().scale())
+                .round()
+                .to_vector2i(),
         }
     }
 

@@ -33,17 +33,7 @@ impl FadedMaterial {
     pub fn new(source: Option<Gd<Material>>, shape: Rc<Shape>, role: Role) -> Self {
         let (code, shader, parameters, refusal) = Default::default();
         let copy = ShaderMaterial::new_gd();
-        Self {
-            source,
-            copy,
-            shape,
-            role,
-            next_pass: None,
-            code,
-            shader,
-            parameters,
-            refusal,
-        }
+        Self { source, copy, shape, role, next_pass: None, code, shader, parameters, refusal }
     }
 
     /// What to draw with: the user's own until the copy is ready, and if there can be none.
@@ -71,7 +61,13 @@ impl FadedMaterial {
     }
 
     /// Takes the answer to a request, which may raise another.
-    pub fn answer(&mut self, request: Request, shader: Rid, effects: Effects, uniforms: &Uniforms) -> Option<Request> {
+    pub fn answer(
+        &mut self,
+        request: Request,
+        shader: Rid,
+        effects: Effects,
+        uniforms: &Uniforms,
+    ) -> Option<Request> {
         let polled = self.code.answer(request, shader);
         self.follow(polled, effects, uniforms)
     }
@@ -81,7 +77,10 @@ impl FadedMaterial {
             Polled::Ask(request) => return Some(request),
             Polled::Changed if self.code.code().is_some() => self.compile(effects, uniforms),
             Polled::Changed => self.refuse(self.source.as_ref().map(|source| {
-                format!("a {} does not draw meshes. Use a StandardMaterial3D or a ShaderMaterial", source.get_class())
+                format!(
+                    "a {} does not draw meshes. Use a StandardMaterial3D or a ShaderMaterial",
+                    source.get_class()
+                )
             })),
             Polled::Same => {}
         }

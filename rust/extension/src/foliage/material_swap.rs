@@ -121,7 +121,16 @@ impl MaterialSwap {
             Geometry::MultiMesh(node) => node.instance_id(),
             Geometry::Mesh(node) => node.instance_id(),
         };
-        Self { geometry: geometry.clone(), node_id, appearance, shape, materials, overlay, swap: None, worn: None }
+        Self {
+            geometry: geometry.clone(),
+            node_id,
+            appearance,
+            shape,
+            materials,
+            overlay,
+            swap: None,
+            worn: None,
+        }
     }
 
     pub fn is_on(&self) -> bool {

@@ -20,7 +20,9 @@ pub struct FadeShader {
 
 /// The error says why `code` cannot fade, and what to do about it.
 pub fn with_fade(code: &str, effects: Effects) -> Result<Rc<FadeShader>, String> {
-    services::with(|shelf: &mut ShaderShelf<_, _>| shelf.get((code.to_owned(), effects), || compile(code, effects)))
+    services::with(|shelf: &mut ShaderShelf<_, _>| {
+        shelf.get((code.to_owned(), effects), || compile(code, effects))
+    })
 }
 
 fn compile(code: &str, effects: Effects) -> Result<FadeShader, String> {

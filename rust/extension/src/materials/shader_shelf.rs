@@ -16,7 +16,11 @@ impl<Key, Made> Default for ShaderShelf<Key, Made> {
 }
 
 impl<Key: Eq + Hash, Made> ShaderShelf<Key, Made> {
-    pub fn get<Error>(&mut self, key: Key, make: impl FnOnce() -> Result<Made, Error>) -> Result<Rc<Made>, Error> {
+    pub fn get<Error>(
+        &mut self,
+        key: Key,
+        make: impl FnOnce() -> Result<Made, Error>,
+    ) -> Result<Rc<Made>, Error> {
         if let Some(known) = self.0.get(&key) {
             return Ok(known.clone());
         }

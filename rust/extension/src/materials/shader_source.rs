@@ -39,7 +39,9 @@ pub struct ShaderSource {
 
 pub fn code_of(shader: &Shader) -> String {
     // An empty shader has no RID.
-    Some(shader.get_rid()).filter(Rid::is_valid).map_or_else(String::new, |rid| server().shader_get_code(rid).to_string())
+    Some(shader.get_rid())
+        .filter(Rid::is_valid)
+        .map_or_else(String::new, |rid| server().shader_get_code(rid).to_string())
 }
 
 impl ShaderSource {
@@ -59,27 +61,42 @@ impl ShaderSource {
             Some(Ok(material)) => material.get_shader(),
             Some(Err(other)) if other.clone().try_cast::<BaseMaterial3D>().is_ok() => {
                 let adopts = at_once || !self.is_known();
-                return Polled::Ask(if adopts { Request::Adopt(other.duplicate_resource()) } else { Request::Check(other) });
+                return Polled::Ask(if adopts {
+                    Request::Adopt(other.duplicate_resource())
+                } else {
+                    Request::Check(other)
+                });
             }
             Some(Err(_)) if matches!(self.origin, Origin::Foreign) => return Polled::Same,
             Some(Err(_)) => return self.take(Origin::Foreign, String::new()),
         };
         match (shader, &self.origin) {
             (None, Origin::Default) => Polled::Same,
-            (Some(shader), Origin::Custom(watch)) if watch.is_of(shader.instance_id()) && !watch.has_changed() => Polled::Same,
-            (Some(shader), _) => self.take(Origin::Custom(Watch::new(shader.clone().upcast())), code_of(&shader)),
-            (None, _) => self.take(Origin::Default, shader_files::source("common/default_material.gdshader", &[])),
+            (Some(shader), Origin::Custom(watch))
+                if watch.is_of(shader.instance_id()) && !watch.has_changed() =>
+            {
+                Polled::Same
+            }
+            (Some(shader), _) => {
+                self.take(Origin::Custom(Watch::new(shader.clone().upcast())), code_of(&shader))
+            }
+            (None, _) => {
+                self.take(Origin::Default, shader_files::source("common/default_material.gdshader", &[]))
+            }
         }
     }
 
     /// Takes the answer to a request, which may raise another.
     pub fn answer(&mut self, request: Request, shader: Rid) -> Polled {
         match request {
-            _ if matches!(self.origin, Origin::Stock { shader: known, .. } if known == shader) => Polled::Same,
-            Request::Check(source) => Polled::Ask(Request::Adopt(source.duplicate_resource())),
-            Request::Adopt(holder) => {
-                self.take(Origin::Stock { _holder: holder, shader }, server().shader_get_code(shader).to_string())
+            _ if matches!(self.origin, Origin::Stock { shader: known, .. } if known == shader) => {
+                Polled::Same
             }
+            Request::Check(source) => Polled::Ask(Request::Adopt(source.duplicate_resource())),
+            Request::Adopt(holder) => self.take(
+                Origin::Stock { _holder: holder, shader },
+                server().shader_get_code(shader).to_string(),
+            ),
         }
     }
 

@@ -31,7 +31,11 @@ const TILTED: Set = ("tilted", &["tilted"]);
 
 /// Compatibility clips lights before anything can blur them.
 fn sets(renderer: &str) -> &'static [Set] {
-    if renderer == RENDERERS[0] { &[OPAQUE, TRANSPARENT, UNTUNED, TILTED] } else { &[DAYLIGHT, TRANSPARENT, UNTUNED] }
+    if renderer == RENDERERS[0] {
+        &[OPAQUE, TRANSPARENT, UNTUNED, TILTED]
+    } else {
+        &[DAYLIGHT, TRANSPARENT, UNTUNED]
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -86,8 +90,10 @@ fn truth(renderer: &str, scene: &str) -> Result<Vec<RgbImage>> {
 fn score(renderer: &str, scene: &str, blur: &str) -> Result<Score> {
     let truth = truth(renderer, scene)?;
     let drawn = closest_strength(renderer, scene, blur, &truth[0])?;
-    let errors: Vec<Vec<f64>> = drawn.iter().zip(&truth).map(|(drawn, truth)| difference(drawn, truth)).collect();
-    let changes = errors.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(before, after)| after - before));
+    let errors: Vec<Vec<f64>> =
+        drawn.iter().zip(&truth).map(|(drawn, truth)| difference(drawn, truth)).collect();
+    let changes =
+        errors.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(before, after)| after - before));
     let flicker = (errors.len() > 1).then(|| rms(changes));
     Ok(Score { rmse: rms(errors.iter().flatten().copied()), flip: flip(&drawn[0], &truth[0]), flicker })
 }
@@ -131,14 +137,21 @@ impl Scores {
         self.0[&[if PEERS.contains(&blur) { RENDERERS[0] } else { renderer }, scene, blur]]
     }
 
-    pub fn mean_ratio(&self, renderer: &'static str, (_, scenes): Set, blur: &'static str, peer: &'static str) -> f64 {
+    pub fn mean_ratio(
+        &self,
+        renderer: &'static str,
+        (_, scenes): Set,
+        blur: &'static str,
+        peer: &'static str,
+    ) -> f64 {
         let ratio = |scene| self.get(renderer, scene, blur).rmse / self.get(renderer, scene, peer).rmse;
         scenes.iter().copied().map(ratio).sum::<f64>() / scenes.len() as f64
     }
 
     pub fn print(&self) {
         let row = |title: &str, cell: &dyn Fn(&'static str) -> String| {
-            let cells: Vec<String> = PEERS.into_iter().chain(OURS).map(|blur| format!("{:>13}", cell(blur))).collect();
+            let cells: Vec<String> =
+                PEERS.into_iter().chain(OURS).map(|blur| format!("{:>13}", cell(blur))).collect();
             println!("| {title:<36} | {} |", cells.join(" | "));
         };
         for renderer in RENDERERS {
@@ -149,10 +162,14 @@ impl Scores {
                     row(scene, &|blur| format!("{:.2} ({:.3})", score(blur).rmse, score(blur).flip));
                 }
                 for peer in PEERS {
-                    row(&format!("{name}: ratio to {peer}"), &|blur| format!("{:.3}", self.mean_ratio(renderer, set, blur, peer)));
+                    row(&format!("{name}: ratio to {peer}"), &|blur| {
+                        format!("{:.3}", self.mean_ratio(renderer, set, blur, peer))
+                    });
                 }
             }
-            row("flicker in the pan", &|blur| format!("{:.2}", self.get(renderer, "pan", blur).flicker.unwrap_or(f64::NAN)));
+            row("flicker in the pan", &|blur| {
+                format!("{:.2}", self.get(renderer, "pan", blur).flicker.unwrap_or(f64::NAN))
+            });
         }
     }
 }

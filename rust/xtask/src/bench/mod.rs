@@ -15,9 +15,13 @@ use crate::project::Project;
 use crate::tools;
 
 /// Each part's name, its renderer, and the benchmark that it runs.
-const TIMINGS: [(&str, &str, &str); 9] = [
+const TIMINGS: [(&str, &str, &str); 13] = [
     ("blur", "forward_plus", "blur"),
     ("mobile", "mobile", "blur"),
+    ("canvas", "gl_compatibility", "canvas"),
+    ("transparents", "forward_plus", "transparents_gpu"),
+    ("transparents", "forward_plus", "transparents_cpu"),
+    ("transparents", "gl_compatibility", "transparents_cpu"),
     ("layers", "forward_plus", "layers"),
     ("layers", "gl_compatibility", "layers"),
     ("cpu", "forward_plus", "camera_cpu"),
@@ -57,7 +61,10 @@ fn pack_for_gpu(godot: &Godot, game: &Path, bundle: &Path) -> Result<()> {
         (shell()?, godot.debian.as_ref().context("Packing for a GPU machine works on Debian only.")?);
     let (bundle, script) = (std::path::absolute(bundle)?, root().join("tools/pack-for-gpu"));
     if !bundle.join("run").exists() {
-        tools::install_packages(&["xvfb", "libvulkan-dev", "xz-utils"], "Packing for a GPU machine")?;
+        tools::install_packages(
+            &["xvfb", "libvulkan-dev", "libegl-dev", "xz-utils"],
+            "Packing for a GPU machine",
+        )?;
         cmd!(shell, "bash {script} {debian} {bundle}").run()?;
     }
     shell.remove_path(game)?;

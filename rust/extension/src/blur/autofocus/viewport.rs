@@ -69,7 +69,8 @@ impl Probe for ViewportProbe {
         self.side.follow(stage, view, stage.viewport.get_viewport_rid(), Vector2i::splat(PIXELS as i32));
         self.encoder.show(
             stage.world.get_scenario(),
-            ("autofocus/depth_grid.gdshader", &[]), self.side.mark.bits(),
+            ("autofocus/depth_grid.gdshader", &[]),
+            self.side.mark.bits(),
         );
 
         let (near, far) = (view.near, stage.camera.get_far());

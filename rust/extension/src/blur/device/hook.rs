@@ -72,7 +72,11 @@ impl<T: RenderWork> Hook<T> {
 
     /// Any call to the server tells the editor to draw again.
     pub fn redraw(&self) {
-        self.effects.iter().flatten().take(1).for_each(|effect| server().compositor_effect_set_enabled(effect.0, true));
+        self.effects
+            .iter()
+            .flatten()
+            .take(1)
+            .for_each(|effect| server().compositor_effect_set_enabled(effect.0, true));
     }
 
     pub fn effect(&mut self, step: Step) -> Rid {
@@ -88,7 +92,11 @@ fn make_effect(work: Arc<Mutex<impl RenderWork>>, step: Step) -> CompositorRid {
         monitors::BLUR_COMMANDS.time(|| record(&work, drawing));
     });
     let is_early = step == Step::BeforeTransparents;
-    let callback = if is_early { CompositorEffectCallbackType::PRE_TRANSPARENT } else { CompositorEffectCallbackType::POST_TRANSPARENT };
+    let callback = if is_early {
+        CompositorEffectCallbackType::PRE_TRANSPARENT
+    } else {
+        CompositorEffectCallbackType::POST_TRANSPARENT
+    };
     server.compositor_effect_set_callback(effect.0, callback, &render);
     for flag in [CompositorEffectFlags::ACCESS_RESOLVED_COLOR, CompositorEffectFlags::ACCESS_RESOLVED_DEPTH] {
         server.compositor_effect_set_flag(effect.0, flag, is_early && renderer() == Renderer::ForwardPlus);

@@ -57,7 +57,11 @@ pub fn dispatch(device: &mut RenderingDevice, steps: &[(Bound, UVec2)], params: 
 }
 
 /// The framebuffer that holds just `attachment`.
-pub fn framebuffer(device: &mut RenderingDevice, attachment: Rid, samples: TextureSamples) -> Result<(Rid, Target), Refusal> {
+pub fn framebuffer(
+    device: &mut RenderingDevice,
+    attachment: Rid,
+    samples: TextureSamples,
+) -> Result<(Rid, Target), Refusal> {
     let framebuffer = FramebufferCacheRd::get_cache_multipass(&array![attachment], &Array::new(), 1);
     made(framebuffer, || "to draw into the picture".into())?;
     Ok((framebuffer, Some((device.framebuffer_get_format(framebuffer), samples))))

@@ -39,7 +39,8 @@ struct Needs {
 }
 
 pub fn resolve(settings: &Settings, viewport: Option<&Gd<Viewport>>) -> BlurMethod {
-    let two_eyes = renderer() == Renderer::Compatibility && viewport.is_some_and(|viewport| viewport.get("use_xr").booleanize());
+    let two_eyes = renderer() == Renderer::Compatibility
+        && viewport.is_some_and(|viewport| viewport.get("use_xr").booleanize());
     let needs = Needs { two_eyes, sharp_transparents: !settings.blurs_transparents };
     settings.method.resolve(|method| maker(method, needs).is_some())
 }

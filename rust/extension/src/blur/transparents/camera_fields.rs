@@ -18,7 +18,13 @@ struct CameraFields {
 }
 
 fn image(rows: &[BlurField; ROWS]) -> Option<Gd<Image>> {
-    Image::create_from_data(4, ROWS as i32, false, Format::RGBAF, &PackedByteArray::from(bytemuck::cast_slice::<_, u8>(rows)))
+    Image::create_from_data(
+        4,
+        ROWS as i32,
+        false,
+        Format::RGBAF,
+        &PackedByteArray::from(bytemuck::cast_slice::<_, u8>(rows)),
+    )
 }
 
 impl Default for CameraFields {

@@ -2,7 +2,9 @@
 
 use glam::{Vec3, Vec4};
 use godot::classes::geometry_instance_3d::VisibilityRangeFadeMode;
-use godot::classes::{GeometryInstance3D, Label3D, Material, Mesh, MeshInstance3D, MultiMeshInstance3D, SpriteBase3D};
+use godot::classes::{
+    GeometryInstance3D, Label3D, Material, Mesh, MeshInstance3D, MultiMeshInstance3D, SpriteBase3D,
+};
 use godot::prelude::*;
 
 use crate::materials::stand_ins;
@@ -32,13 +34,20 @@ impl Kind {
         let Ok(geometry) = node.clone().try_cast::<GeometryInstance3D>() else {
             return (is::<Node3D>(node) && node.is_class("GridMap")).then_some(Self::GridMap);
         };
-        let by_name = [("GPUParticles3D", Self::GpuParticles), ("CPUParticles3D", Self::CpuParticles), ("CSGShape3D", Self::Csg)];
+        let by_name = [
+            ("GPUParticles3D", Self::GpuParticles),
+            ("CPUParticles3D", Self::CpuParticles),
+            ("CSGShape3D", Self::Csg),
+        ];
         Some(match () {
             () if is::<MeshInstance3D>(node) => Self::Mesh,
             () if is::<SpriteBase3D>(node) => Self::Sprite,
             () if is::<MultiMeshInstance3D>(node) => Self::MultiMesh,
             () if is::<Label3D>(node) => Self::Label,
-            () => by_name.into_iter().find(|(class, _)| geometry.is_class(*class)).map_or(Self::Other, |(_, kind)| kind),
+            () => by_name
+                .into_iter()
+                .find(|(class, _)| geometry.is_class(*class))
+                .map_or(Self::Other, |(_, kind)| kind),
         })
     }
 
@@ -61,7 +70,8 @@ pub fn materials(node: &Gd<Node3D>, kind: Kind) -> Vec<Option<Gd<Material>>> {
             (0..count).map(|surface| node.get_active_material(surface)).collect()
         }
         None => {
-            let each = |mesh: Gd<Mesh>| (0..mesh.get_surface_count()).map(move |at| mesh.surface_get_material(at));
+            let each =
+                |mesh: Gd<Mesh>| (0..mesh.get_surface_count()).map(move |at| mesh.surface_get_material(at));
             meshes(node, kind).into_iter().flat_map(each).collect()
         }
     };
@@ -81,7 +91,13 @@ fn meshes(node: &Gd<Node3D>, kind: Kind) -> Vec<Gd<Mesh>> {
         }
         Kind::CpuParticles => vec![node.get("mesh")],
         // Only the root of a combination has one, after its transform.
-        Kind::Csg => node.clone().call("get_meshes", &[]).try_to::<VarArray>().iter().flat_map(VarArray::iter_shared).collect(),
+        Kind::Csg => node
+            .clone()
+            .call("get_meshes", &[])
+            .try_to::<VarArray>()
+            .iter()
+            .flat_map(VarArray::iter_shared)
+            .collect(),
         Kind::GridMap => node.get("mesh_library").try_to::<Gd<Object>>().map_or(vec![], |mut library| {
             let items: PackedInt32Array = library.call("get_item_list", &[]).try_to().unwrap_or_default();
             items.as_slice().iter().map(|item| library.call("get_item_mesh", vslice![*item])).collect()
@@ -123,7 +139,10 @@ pub fn fade_margins(node: &GeometryInstance3D) -> Vec<(f32, f32)> {
         (node.get_visibility_range_begin(), node.get_visibility_range_begin_margin()),
         (node.get_visibility_range_end(), node.get_visibility_range_end_margin()),
     ];
-    ends.into_iter().filter(|(at, margin)| *at > 0.0 && *margin > 0.0).map(|(at, margin)| (at - margin, at + margin)).collect()
+    ends.into_iter()
+        .filter(|(at, margin)| *at > 0.0 && *margin > 0.0)
+        .map(|(at, margin)| (at - margin, at + margin))
+        .collect()
 }
 
 /// True if a camera at one of `eyes` is within a margin, or may be before the node is next looked at.

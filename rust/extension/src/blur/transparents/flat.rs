@@ -1,6 +1,8 @@
 //! Sprites and labels. Their materials exist only in the server, and do not tell which shader they have.
 
-use godot::classes::base_material_3d::{BillboardMode, CullMode, Flags, ShadingMode, TextureFilter, Transparency};
+use godot::classes::base_material_3d::{
+    BillboardMode, CullMode, Flags, ShadingMode, TextureFilter, Transparency,
+};
 use godot::classes::{GeometryInstance3D, Material, StandardMaterial3D};
 use godot::prelude::*;
 
@@ -10,6 +12,7 @@ use crate::runtime::services;
 
 /// As both classes number it.
 const ALPHA_CUT_DISCARD: i32 = 1;
+const ALPHA_CUT_PRE_PASS: i32 = 2;
 const ALPHA_CUT_HASH: i32 = 3;
 
 /// What makes a difference to a twin's shader.
@@ -33,7 +36,16 @@ struct Names {
 
 impl Default for Names {
     fn default() -> Self {
-        let properties = ["transparent", "alpha_cut", "billboard", "texture_filter", "double_sided", "fixed_size", "no_depth_test", "render_priority"];
+        let properties = [
+            "transparent",
+            "alpha_cut",
+            "billboard",
+            "texture_filter",
+            "double_sided",
+            "fixed_size",
+            "no_depth_test",
+            "render_priority",
+        ];
         let uniforms = ["texture_albedo", "alpha_scissor_threshold", "msdf_pixel_range", "msdf_outline_size"];
         Self { properties: properties.map(StringName::from), uniforms: uniforms.map(StringName::from) }
     }
@@ -48,6 +60,7 @@ impl Style {
             transparency: match cut.try_to() {
                 _ if transparent.try_to().is_ok_and(|is: bool| !is) => Transparency::DISABLED,
                 Ok(ALPHA_CUT_DISCARD) => Transparency::ALPHA_SCISSOR,
+                Ok(ALPHA_CUT_PRE_PASS) => Transparency::ALPHA_DEPTH_PRE_PASS,
                 Ok(ALPHA_CUT_HASH) => Transparency::ALPHA_HASH,
                 _ => Transparency::ALPHA,
             },
@@ -56,7 +69,8 @@ impl Style {
             is_double_sided: double_sided.booleanize(),
             is_fixed_in_size: fixed_size.booleanize(),
             is_on_top: on_top.booleanize(),
-            is_drawn_among_twins: priority.try_to().is_ok_and(|priority: i32| priority >= first_priority()) && !on_top.booleanize(),
+            is_drawn_among_twins: priority.try_to().is_ok_and(|priority: i32| priority >= first_priority())
+                && !on_top.booleanize(),
             is_distance_field: false,
         }
     }
@@ -67,7 +81,8 @@ impl Style {
     }
 
     pub fn is_transparent(&self) -> bool {
-        self.transparency == Transparency::ALPHA || self.is_on_top
+        [Transparency::ALPHA, Transparency::ALPHA_DEPTH_PRE_PASS].contains(&self.transparency)
+            || self.is_on_top
     }
 
     /// One whose shader places and shapes things as the node's does.
@@ -113,7 +128,8 @@ impl Texturing {
 
     /// Quicker than [`Self::of`].
     pub fn texture_of(material: Rid) -> Rid {
-        let texture = services::with(|names: &mut Names| server().material_get_param(material, &names.uniforms[0]));
+        let texture =
+            services::with(|names: &mut Names| server().material_get_param(material, &names.uniforms[0]));
         texture.try_to().unwrap_or(Rid::Invalid)
     }
 

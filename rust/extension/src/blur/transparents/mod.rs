@@ -69,7 +69,9 @@ pub fn prepare_soon(mut blur_node: Gd<Node>) {
 
 /// The engine takes a moment to tell a material's shader. Asked from a deferred call, it does so before the frame is drawn.
 pub fn prepare(stage: &Stage, view: &View, blurs_transparents: bool, listener: &Gd<Node>) {
-    with_watchlist(stage, view, blurs_transparents, |state| state.watchlist.iter_mut().for_each(|list| list.examine_due(true)));
+    with_watchlist(stage, view, blurs_transparents, |state| {
+        state.watchlist.iter_mut().for_each(|list| list.examine_due(true))
+    });
     send_requests(listener);
 }
 
@@ -83,14 +85,21 @@ pub fn look(stage: &Stage, view: &View, blurs_transparents: bool) -> Twins {
         }
         watchlist.shared.twins.settle();
         // The editor may preview the camera at any shape.
-        let is_seen = watchlist.has_twins().then(|| in_editor() || watchlist.shows_twins(viewer, !blurs_transparents))?;
+        let is_seen = watchlist
+            .has_twins()
+            .then(|| in_editor() || watchlist.shows_twins(viewer, !blurs_transparents))?;
         Some(if is_seen { Twins::InSight } else { Twins::OutOfSight })
     };
     with_watchlist(stage, view, blurs_transparents, look).flatten().unwrap_or_default()
 }
 
 /// Brings the list up to date with the tree first. None if this camera needs no twins.
-fn with_watchlist<R>(stage: &Stage, view: &View, blurs_transparents: bool, work: impl FnOnce(&mut State) -> R) -> Option<R> {
+fn with_watchlist<R>(
+    stage: &Stage,
+    view: &View,
+    blurs_transparents: bool,
+    work: impl FnOnce(&mut State) -> R,
+) -> Option<R> {
     monitors::TRANSPARENTS.time(|| {
         let sharp_roots = no_blur::members(&stage.camera.get_tree());
         (blurs_transparents || !sharp_roots.is_empty()).then(|| {
@@ -114,23 +123,32 @@ fn catch_up(watchlist: &mut Watchlist, any_node: &Node) {
     watchlist.examine_soon(stand_ins::take_changed(true));
     let Some(moved) = services::with(|moves: &mut Moves| moves.nodes.replace(vec![])) else {
         let all = any_node.get_tree().get_root().map(|root| scene_index::descendants(&root, "Node3D"));
-        return all.iter().flat_map(Array::iter_shared).filter(|node| node.is_inside_tree()).for_each(|node| watchlist.add(node));
+        return all
+            .iter()
+            .flat_map(Array::iter_shared)
+            .filter(|node| node.is_inside_tree())
+            .for_each(|node| watchlist.add(node));
     };
     for id in moved {
         watchlist.remove(id);
-        Gd::<Node>::try_from_instance_id(id).into_iter().filter(|node| node.is_inside_tree()).for_each(|node| watchlist.add(node));
+        Gd::<Node>::try_from_instance_id(id)
+            .into_iter()
+            .filter(|node| node.is_inside_tree())
+            .for_each(|node| watchlist.add(node));
     }
 }
 
 fn send_requests(listener: &Gd<Node>) {
     // Answers may be on their way to the last one, so that stays while it can.
     let before = services::with(|moves: &mut Moves| moves.listener.map(|(before, _)| before));
-    let kept = before.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok()).filter(|node| node.is_inside_tree());
+    let kept =
+        before.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok()).filter(|node| node.is_inside_tree());
     let listener = kept.as_ref().unwrap_or(listener);
     let id = listener.instance_id();
     services::with(|moves: &mut Moves| moves.listener = Some((id, false)));
     services::with(|state: &mut State| {
-        if let Some(requests) = state.watchlist.as_mut().map(|watchlist| &mut watchlist.shared.twins.requests) {
+        if let Some(requests) = state.watchlist.as_mut().map(|watchlist| &mut watchlist.shared.twins.requests)
+        {
             if before != Some(id) {
                 requests.take_back();
             }
@@ -142,7 +160,9 @@ fn send_requests(listener: &Gd<Node>) {
 /// From the `_inspect_shader` of a blur node.
 pub fn answer(listener: InstanceId, shader: Rid) {
     if services::with(|moves: &mut Moves| moves.listener.is_some_and(|(known, _)| known == listener)) {
-        services::with(|state: &mut State| state.watchlist.iter_mut().for_each(|list| list.shared.twins.answer(shader)));
+        services::with(|state: &mut State| {
+            state.watchlist.iter_mut().for_each(|list| list.shared.twins.answer(shader))
+        });
     }
 }
 

@@ -20,7 +20,12 @@ impl Default for Group {
 pub fn members(tree: &SceneTree) -> HashSet<InstanceId> {
     services::with(|Group(group)| {
         let has_any = tree.get_node_count_in_group(&*group) > 0;
-        has_any.then(|| tree.get_nodes_in_group(&*group)).iter().flat_map(Array::iter_shared).map(|node| node.instance_id()).collect()
+        has_any
+            .then(|| tree.get_nodes_in_group(&*group))
+            .iter()
+            .flat_map(Array::iter_shared)
+            .map(|node| node.instance_id())
+            .collect()
     })
 }
 
@@ -31,6 +36,11 @@ pub fn is_at_or_below(node: &Gd<Node>, members: &HashSet<InstanceId>) -> bool {
 
 /// The nodes for which that may have changed.
 pub fn affected(before: &HashSet<InstanceId>, now: &HashSet<InstanceId>) -> Vec<Gd<Node>> {
-    let changed = before.symmetric_difference(now).filter_map(|id| Gd::<Node>::try_from_instance_id(*id).ok());
-    changed.flat_map(|node| scene_index::descendants(&node, "Node3D").iter_shared().chain([node]).collect::<Vec<_>>()).collect()
+    let changed =
+        before.symmetric_difference(now).filter_map(|id| Gd::<Node>::try_from_instance_id(*id).ok());
+    changed
+        .flat_map(|node| {
+            scene_index::descendants(&node, "Node3D").iter_shared().chain([node]).collect::<Vec<_>>()
+        })
+        .collect()
 }

@@ -29,7 +29,8 @@ impl Transparencies {
         shader.is_some_and(|shader| match self.by_shader.get(&shader.instance_id()) {
             Some((watch, is_transparent)) if !watch.has_changed() => *is_transparent,
             _ => {
-                let is_transparent = Traits::of(&code_of(&shader)).is_ok_and(|it| it.is_transparent && !it.is_screen_effect);
+                let is_transparent =
+                    Traits::of(&code_of(&shader)).is_ok_and(|it| it.is_transparent && !it.is_screen_effect);
                 self.sweep();
                 self.by_shader.insert(shader.instance_id(), (Watch::new(shader.upcast()), is_transparent));
                 is_transparent
@@ -49,7 +50,8 @@ impl Transparencies {
 fn is_stock_transparent(material: &BaseMaterial3D) -> bool {
     let transparency = material.get_transparency();
     let is_cut = transparency == Transparency::ALPHA_SCISSOR || transparency == Transparency::ALPHA_HASH;
-    (transparency != Transparency::DISABLED && !(is_cut && material.get_alpha_antialiasing() == AlphaAntiAliasing::OFF))
+    (transparency != Transparency::DISABLED
+        && !(is_cut && material.get_alpha_antialiasing() == AlphaAntiAliasing::OFF))
         || material.get_blend_mode() != BlendMode::MIX
         || material.get_depth_draw_mode() == DepthDrawMode::DISABLED
         || material.get_depth_test() != DepthTest::DEFAULT

@@ -73,9 +73,11 @@ impl Twin {
     fn compile(&mut self) {
         let was_hung = self.hung.is_some();
         self.hang(false);
-        let traits = self.code.code().and_then(|code| Traits::of(code).ok()).filter(|it| !it.is_screen_effect);
+        let traits =
+            self.code.code().and_then(|code| Traits::of(code).ok()).filter(|it| !it.is_screen_effect);
         let shader = traits.and(self.code.code()).and_then(|code| twin_shaders::get(code, self.purpose).ok());
-        self.is_disturbed = traits.is_some_and(|traits| traits.tests_depth || renderer() == Renderer::Compatibility);
+        self.is_disturbed =
+            traits.is_some_and(|traits| traits.tests_depth || renderer() == Renderer::Compatibility);
         self.parameters = Parameters::new(shader.as_ref().map_or(&[], |shader| &shader.uniforms));
         self.materials = shader.map(TwinMaterials::new);
         self.copy_parameters(false);
@@ -87,7 +89,8 @@ impl Twin {
         let Some(source) = &self.source else { return };
         let next = source.get_next_pass().map_or(Rid::Invalid, |next| next.get_rid());
         let priority = source.get_render_priority();
-        let wanted = self.materials.as_ref().filter(|_| hangs).map(|materials| (materials.first(), next, priority));
+        let wanted =
+            self.materials.as_ref().filter(|_| hangs).map(|materials| (materials.first(), next, priority));
         if std::mem::replace(&mut self.hung, wanted) != wanted {
             self.materials.iter().for_each(|materials| materials.set_next_pass(next));
             server().material_set_next_pass(source.get_rid(), wanted.map_or(next, |(material, ..)| material));

@@ -41,20 +41,25 @@ pub struct TwinShader {
 struct ScreenStandIn(Option<OwnedRid>);
 
 pub fn get(code: &str, purpose: Purpose) -> Result<Rc<TwinShader>, Refusal> {
-    services::with(|shelf: &mut ShaderShelf<_, _>| shelf.get((code.to_owned(), purpose), || compile(code, purpose)))
+    services::with(|shelf: &mut ShaderShelf<_, _>| {
+        shelf.get((code.to_owned(), purpose), || compile(code, purpose))
+    })
 }
 
 fn compile(code: &str, purpose: Purpose) -> Result<TwinShader, Refusal> {
-    let twins: Vec<_> = outputs().iter().map(|output| twin::twin(code, purpose, *output)).collect::<Result<_, _>>()?;
+    let twins: Vec<_> =
+        outputs().iter().map(|output| twin::twin(code, purpose, *output)).collect::<Result<_, _>>()?;
     let compile = |twin: &twin::Twin| {
         let mut shader = Shader::new_gd();
         shader.set_code(&twin.code);
         shader
     };
     let shaders: Vec<_> = twins.iter().map(compile).collect();
-    let mut own_textures: Vec<_> = twins[0].screen_textures.iter().map(|name| (name.into(), screen_stand_in())).collect();
+    let mut own_textures: Vec<_> =
+        twins[0].screen_textures.iter().map(|name| (name.into(), screen_stand_in())).collect();
     if renderer() == Renderer::Compatibility {
-        own_textures.push((StringName::from(&format!("{}camera_fields", twins[0].prefix)), camera_fields::texture()));
+        own_textures
+            .push((StringName::from(&format!("{}camera_fields", twins[0].prefix)), camera_fields::texture()));
     }
     let mut uniforms = parameters::names(shaders[0].get_rid());
     uniforms.retain(|name| own_textures.iter().all(|(own, _)| own != name));
@@ -74,7 +79,10 @@ impl TwinMaterials {
             let material = server.material_create();
             server.material_set_shader(material, each.get_rid());
             server.material_set_render_priority(material, priority);
-            shader.own_textures.iter().for_each(|(name, texture)| server.material_set_param(material, name, &texture.to_variant()));
+            shader
+                .own_textures
+                .iter()
+                .for_each(|(name, texture)| server.material_set_param(material, name, &texture.to_variant()));
             materials.last().inspect(|before| server.material_set_next_pass(before.0, material));
             materials.push(OwnedRid(material));
         }
@@ -97,7 +105,12 @@ impl TwinMaterials {
 fn screen_stand_in() -> Rid {
     services::with(|ScreenStandIn(texture)| {
         let make = || {
-            let texel = PackedByteArray::from(bytemuck::bytes_of(&[SCREEN_STAND_IN, SCREEN_STAND_IN, SCREEN_STAND_IN, 1.0]));
+            let texel = PackedByteArray::from(bytemuck::bytes_of(&[
+                SCREEN_STAND_IN,
+                SCREEN_STAND_IN,
+                SCREEN_STAND_IN,
+                1.0,
+            ]));
             let image = Image::create_from_data(1, 1, false, Format::RGBAF, &texel);
             OwnedRid(image.map_or(Rid::Invalid, |image| server().texture_2d_create(&image)))
         };

@@ -58,11 +58,15 @@ pub struct Twins {
 impl Twins {
     /// It is the material's next pass while it is held.
     pub fn after(&mut self, material: &Gd<Material>) -> Held {
-        self.hold(Key::NextPass(material.instance_id()), || Twin::new(Some(material.clone()), Purpose::Blurred))
+        self.hold(Key::NextPass(material.instance_id()), || {
+            Twin::new(Some(material.clone()), Purpose::Blurred)
+        })
     }
 
     pub fn as_overlay(&mut self, material: Option<Gd<Material>>, purpose: Purpose, users: Rid) -> Held {
-        self.hold(Key::Overlay(material.as_ref().map(Gd::instance_id), purpose, users), || Twin::new(material, purpose))
+        self.hold(Key::Overlay(material.as_ref().map(Gd::instance_id), purpose, users), || {
+            Twin::new(material, purpose)
+        })
     }
 
     fn hold(&mut self, key: Key, make: impl FnOnce() -> Twin) -> Held {
@@ -134,7 +138,9 @@ impl Twins {
     fn poll_next(&mut self) {
         const MOST_PASSED_OVER: usize = 32;
         for _ in 0..MOST_PASSED_OVER.min(self.due.len()) {
-            let Some(key) = self.due.pop_front().filter(|key| !matches!(key, Key::Template(..))) else { continue };
+            let Some(key) = self.due.pop_front().filter(|key| !matches!(key, Key::Template(..))) else {
+                continue;
+            };
             let Some(kept) = self.by_key.get_mut(&key) else { continue };
             kept.hang(key);
             if kept.is_used() {

@@ -123,11 +123,13 @@ impl Watched {
         });
         let transparent: Vec<Gd<Material>> =
             passes.filter(|material| is_faded || shared.transparencies.is_transparent(material)).collect();
-        let mut twins: Vec<Held> =
-            transparent.iter().map(|material| shared.twins.after(material)).collect();
-        let sharp = self.stays_sharp.then(|| self.sharp_twin(&materials, &transparent, &mut shared.twins)).flatten();
+        let mut twins: Vec<Held> = transparent.iter().map(|material| shared.twins.after(material)).collect();
+        let sharp =
+            self.stays_sharp.then(|| self.sharp_twin(&materials, &transparent, &mut shared.twins)).flatten();
         self.is_waiting = sharp.as_ref().is_some_and(|held| !held.twin.borrow().is_known());
-        self.wear_overlay(sharp.as_ref().map(|held| held.twin.borrow()).as_ref().and_then(|twin| twin.materials.as_ref()));
+        self.wear_overlay(
+            sharp.as_ref().map(|held| held.twin.borrow()).as_ref().and_then(|twin| twin.materials.as_ref()),
+        );
         twins.extend(sharp);
         self.twins = twins;
 
@@ -139,7 +141,10 @@ impl Watched {
                 flat::make_way(&geometry);
                 self.is_waiting = true;
             }
-            self.hang_flat_twins(&geometry, (needs_twins && draws_its_own).then_some((style, &mut shared.twins)));
+            self.hang_flat_twins(
+                &geometry,
+                (needs_twins && draws_its_own).then_some((style, &mut shared.twins)),
+            );
         }
         self.glance = self.glance();
         1 + materials.len() / 2 + 2 * usize::from(self.kind.is_flat())
@@ -148,9 +153,14 @@ impl Watched {
     /// Only Forward+ fades nodes, and then draws them as transparent things.
     fn is_faded(&self, viewers: &[Viewer]) -> bool {
         self.geometry.as_ref().filter(|_| renderer() == Renderer::ForwardPlus).is_some_and(|geometry| {
-            let middle = if self.bounds.is_some() { self.sphere.truncate() } else { vec3(geometry.get_global_position()) };
+            let middle = if self.bounds.is_some() {
+                self.sphere.truncate()
+            } else {
+                vec3(geometry.get_global_position())
+            };
             let eyes = viewers.iter().map(|viewer| viewer.sight.position);
-            geometry.get_transparency() > 0.0 || drawn::is_near_a_margin(&drawn::fade_margins(geometry), middle, eyes)
+            geometry.get_transparency() > 0.0
+                || drawn::is_near_a_margin(&drawn::fade_margins(geometry), middle, eyes)
         })
     }
 
@@ -160,7 +170,12 @@ impl Watched {
     }
 
     /// One serves for all of the node's materials, so opaque ones come first.
-    fn sharp_twin(&self, materials: &[Option<Gd<Material>>], transparent: &[Gd<Material>], twins: &mut Twins) -> Option<Held> {
+    fn sharp_twin(
+        &self,
+        materials: &[Option<Gd<Material>>],
+        transparent: &[Gd<Material>],
+        twins: &mut Twins,
+    ) -> Option<Held> {
         let is_opaque = |material: &&Option<_>| material.as_ref().is_none_or(|it| !transparent.contains(it));
         let (material, purpose) = match materials.iter().find(is_opaque) {
             Some(opaque) => (opaque, Purpose::SharpOpaque),
@@ -176,7 +191,10 @@ impl Watched {
             && std::mem::replace(&mut self.overlay, twin) != twin
         {
             materials.inspect(|materials| materials.set_next_pass(self.users_overlay()));
-            server().instance_geometry_set_material_overlay(geometry.get_instance(), twin.unwrap_or(self.users_overlay()));
+            server().instance_geometry_set_material_overlay(
+                geometry.get_instance(),
+                twin.unwrap_or(self.users_overlay()),
+            );
         }
     }
 

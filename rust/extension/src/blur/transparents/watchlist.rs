@@ -112,7 +112,13 @@ impl Watchlist {
     }
 
     /// Goes on from where that cursor stopped. `work` returns how much of the budget it has spent.
-    fn go_round(&mut self, cursor: usize, budget: usize, only_in_sight: bool, work: fn(&mut Self, usize) -> usize) {
+    fn go_round(
+        &mut self,
+        cursor: usize,
+        budget: usize,
+        only_in_sight: bool,
+        work: fn(&mut Self, usize) -> usize,
+    ) {
         let mut spent = 0;
         for _ in 0..self.nodes.len().min(MOST_PASSED_OVER) {
             let at = (self.cursors[cursor] + 1) % self.nodes.len();
@@ -130,7 +136,14 @@ impl Watchlist {
         let Some((&node, watched)) = self.nodes.get_index_mut(at) else { return 0 };
         let work = watched.examine(&mut self.shared);
         if watched.has_twins() {
-            self.placed.insert(node, Place { sphere: watched.sphere, scenario: watched.scenario, stays_sharp: watched.stays_sharp });
+            self.placed.insert(
+                node,
+                Place {
+                    sphere: watched.sphere,
+                    scenario: watched.scenario,
+                    stays_sharp: watched.stays_sharp,
+                },
+            );
         } else {
             self.placed.swap_remove(&node);
         }
@@ -145,7 +158,9 @@ impl Watchlist {
     /// Whether anything with a twin may be in sight.
     pub fn shows_twins(&mut self, viewer: &Viewer, only_sharp: bool) -> bool {
         let is_seen = |place: &Place| {
-            viewer.sight.takes_in(place.sphere) && place.scenario == viewer.scenario && (place.stays_sharp || !only_sharp)
+            viewer.sight.takes_in(place.sphere)
+                && place.scenario == viewer.scenario
+                && (place.stays_sharp || !only_sharp)
         };
         if self.check_place(0).is_some_and(|place| is_seen(&place)) {
             return true;

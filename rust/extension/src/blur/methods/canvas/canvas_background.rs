@@ -25,14 +25,17 @@ impl CanvasBackground {
         let mut listed = highest.map(|_| canvases(stage)).unwrap_or_default();
         let mut server = server();
         // The composite is the first of the next layer, and must not tie with another.
-        for (canvas, _, layer, ..) in listed.iter().filter(|(_, _, layer, order, _)| layer.checked_sub(1) == highest && *order == 0) {
+        for (canvas, _, layer, ..) in
+            listed.iter().filter(|(_, _, layer, order, _)| layer.checked_sub(1) == highest && *order == 0)
+        {
             server.viewport_set_canvas_stacking(stage.viewport.get_viewport_rid(), *canvas, *layer, 1);
         }
         listed.retain(|(_, _, layer, ..)| Some(*layer) <= highest);
 
         let now: Vec<_> = listed.iter().map(|(canvas, owner, ..)| (*canvas, *owner)).collect();
         let before = std::mem::replace(&mut self.attached, now);
-        for (canvas, _) in before.iter().filter(|old| !self.attached.contains(old) && old.1.lookup_validity()) {
+        for (canvas, _) in before.iter().filter(|old| !self.attached.contains(old) && old.1.lookup_validity())
+        {
             server.viewport_remove_canvas(view, *canvas);
         }
         for (canvas, owner, layer, order, transform) in listed {
@@ -40,7 +43,9 @@ impl CanvasBackground {
                 server.viewport_attach_canvas(view, canvas);
             }
             server.viewport_set_canvas_stacking(view, canvas, layer, order);
-            let whole = stage.viewport.get_stretch_transform() * stage.viewport.get_global_canvas_transform() * transform;
+            let whole = stage.viewport.get_stretch_transform()
+                * stage.viewport.get_global_canvas_transform()
+                * transform;
             server.viewport_set_canvas_transform(view, canvas, whole);
         }
         highest
@@ -49,9 +54,15 @@ impl CanvasBackground {
 
 fn canvases(stage: &Stage) -> Vec<Listed> {
     let viewport = &stage.viewport;
-    let own = viewport.find_world_2d().map(|world| (world.get_canvas(), world.instance_id(), 0, 0, viewport.get_canvas_transform()));
-    let layers = scene_index::nodes::<CanvasLayer>().into_iter().filter(|layer| layer.get_viewport().as_ref() == Some(viewport));
+    let own = viewport
+        .find_world_2d()
+        .map(|world| (world.get_canvas(), world.instance_id(), 0, 0, viewport.get_canvas_transform()));
+    let layers = scene_index::nodes::<CanvasLayer>()
+        .into_iter()
+        .filter(|layer| layer.get_viewport().as_ref() == Some(viewport));
     // The server itself makes one follow the viewport's canvas.
-    let listed = |layer: Gd<CanvasLayer>| (layer.get_canvas(), layer.instance_id(), layer.get_layer(), layer.get_index(), layer.get_transform());
+    let listed = |layer: Gd<CanvasLayer>| {
+        (layer.get_canvas(), layer.instance_id(), layer.get_layer(), layer.get_index(), layer.get_transform())
+    };
     own.into_iter().chain(layers.map(listed)).collect()
 }

@@ -57,7 +57,8 @@ impl Chain {
         for (number, sheet) in self.sheets.iter_mut().enumerate() {
             sheet.resize(Vector2i::from_array(layout.sheet_size(number).as_ivec2().to_array()));
         }
-        let rectangles = layout.regions().map(|region| Rect2::from_components(region.x, region.y, region.z, region.w));
+        let rectangles =
+            layout.regions().map(|region| Rect2::from_components(region.x, region.y, region.z, region.w));
         for (paint, pass) in self.paints.iter().zip(&PASSES) {
             paint.cover(layout.drawn_by(pass).map(|region| (region, rectangles[region])));
         }

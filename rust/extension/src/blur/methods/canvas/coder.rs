@@ -21,7 +21,8 @@ pub struct Coder {
 
 impl Default for Coder {
     fn default() -> Self {
-        let (clearers, writer) = ([2, 1].map(|lead| Fullscreen::new(LAST_PRIORITY, lead)), Fullscreen::new(LAST_PRIORITY, -1));
+        let (clearers, writer) =
+            ([2, 1].map(|lead| Fullscreen::new(LAST_PRIORITY, lead)), Fullscreen::new(LAST_PRIORITY, -1));
         Self { clearers, writer, depth_lowerer: None, mark: Mark::default(), field: Sent::default() }
     }
 }
@@ -38,7 +39,11 @@ impl Coder {
                 camera_fields::set(self.mark.number(), Some(field));
             }
         }
-        if draws_twins { self.depth_lowerer.get_or_insert_default().show(scenario, mark) } else { self.stop_twins() }
+        if draws_twins {
+            self.depth_lowerer.get_or_insert_default().show(scenario, mark)
+        } else {
+            self.stop_twins()
+        }
     }
 
     fn stop_twins(&mut self) {

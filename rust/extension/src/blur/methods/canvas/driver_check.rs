@@ -36,7 +36,9 @@ pub fn go_on() {
     }
     services::with(|trial: &mut Option<Trial>| {
         let viewport = trial.get_or_insert_with(Trial::new).shown.viewport;
-        if let Some(drawn) = trial.take_if(|_| server().viewport_get_update_mode(viewport) == ViewportUpdateMode::DISABLED) {
+        if let Some(drawn) =
+            trial.take_if(|_| server().viewport_get_update_mode(viewport) == ViewportUpdateMode::DISABLED)
+        {
             IS_DONE.store(true, Relaxed);
             if !drawn.is_white() {
                 Refusal("to blend half floats".into()).report();
@@ -70,7 +72,13 @@ impl Trial {
         paint.set(&"scene".into(), &scene.texture().to_variant());
         paint.set(&"largest".into(), &Vector3::ONE.to_variant());
         paint.set(&"debug_view".into(), &DebugView::BlurSize.number().to_variant());
-        Self { _coder: coder, _paint: paint, _scene: scene, shown, _camera_and_scenario: [camera, scenario].map(OwnedRid) }
+        Self {
+            _coder: coder,
+            _paint: paint,
+            _scene: scene,
+            shown,
+            _camera_and_scenario: [camera, scenario].map(OwnedRid),
+        }
     }
 
     fn is_white(&self) -> bool {

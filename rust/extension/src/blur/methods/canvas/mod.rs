@@ -59,7 +59,9 @@ impl Method for Canvas {
             return Claims::default();
         }
         let is_transparent = stage.viewport.has_transparent_background();
-        self.views.take_if(|views| !views.presenter.is_in(&stage.viewport) || views.codes.is_some() != is_transparent);
+        self.views.take_if(|views| {
+            !views.presenter.is_in(&stage.viewport) || views.codes.is_some() != is_transparent
+        });
         let views = self.views.get_or_insert_with(|| Views::new(stage, is_transparent));
         let twins = transparents::look(stage, &shot.optics.view, true);
         self.coder.show(stage.world.get_scenario(), shot.optics.field, twins == Twins::InSight);
@@ -72,7 +74,8 @@ impl Method for Canvas {
 
 impl Views {
     fn new(stage: &Stage, is_transparent: bool) -> Self {
-        let channels: &[_] = if is_transparent { &[Channels::StoredColor, Channels::Alpha] } else { &[Channels::Light] };
+        let channels: &[_] =
+            if is_transparent { &[Channels::StoredColor, Channels::Alpha] } else { &[Channels::Light] };
         let (scene, background, other_viewports, layout, radii, style) = Default::default();
         let mut views = Self {
             presenter: Presenter::new(&stage.viewport),
@@ -85,7 +88,10 @@ impl Views {
             radii,
             style,
         };
-        views.presenter.paint.use_shader(("canvas/composite.gdshader", if is_transparent { &["CODES_APART"] } else { &[] }));
+        views
+            .presenter
+            .paint
+            .use_shader(("canvas/composite.gdshader", if is_transparent { &["CODES_APART"] } else { &[] }));
         views.set_on_all("scene", views.scene.view.texture());
         views.codes.iter().for_each(|(codes, _)| views.set_on_all("codes", codes.view.texture()));
         let names = [["foreground", "background"], ["alpha_foreground", "alpha_background"]];
@@ -114,18 +120,22 @@ impl Views {
         // The scene may show the pictures of the game's own viewports, so those go first.
         if self.other_viewports.update(scene_index::entries::<SubViewport>()).is_some() {
             let scenes = [&self.scene].into_iter().chain(self.codes.iter().map(|(codes, _)| codes));
-            let all = scenes.map(|scene| &scene.view).chain(self.chains.iter().flat_map(|chain| &chain.sheets));
+            let all =
+                scenes.map(|scene| &scene.view).chain(self.chains.iter().flat_map(|chain| &chain.sheets));
             all.for_each(|view| view.draw_last_before(parent));
         }
     }
 
     fn send(&mut self, stage: &Stage, shot: &Shot) {
-        let (size, field, bokeh) = (IVec2::from(stage.size().to_array()).max(IVec2::ONE), shot.optics.field, shot.optics.bokeh);
+        let (size, field, bokeh) =
+            (IVec2::from(stage.size().to_array()).max(IVec2::ONE), shot.optics.field, shot.optics.bokeh);
         let [near, far] = [field.near, field.far].map(|ramp| ramp.radius * size.y as f32);
         if let Some(&radii) = self.radii.update(Vector3::new(near, far, near.max(far).max(1e-6))) {
             self.set_on_all("largest", radii);
         }
-        if let Some(&layout) = self.layout.update(Layout::new(size.as_uvec2(), near.max(far), &bokeh, shot.quality)) {
+        if let Some(&layout) =
+            self.layout.update(Layout::new(size.as_uvec2(), near.max(far), &bokeh, shot.quality))
+        {
             self.chains.iter_mut().for_each(|chain| chain.lay_out(&layout));
             self.set_on_all("regions", vector4_array(&layout.regions()));
         }

@@ -15,11 +15,17 @@ pub struct Paint {
 impl Default for Paint {
     fn default() -> Self {
         let mut server = server();
-        let (canvas, item, material) = (server.canvas_create(), server.canvas_item_create(), server.material_create());
+        let (canvas, item, material) =
+            (server.canvas_create(), server.canvas_item_create(), server.material_create());
         server.canvas_item_set_parent(item, canvas);
         server.canvas_item_set_material(item, material);
         server.canvas_item_set_visibility_layer(item, u32::MAX);
-        Self { item: OwnedRid(item), material: OwnedRid(material), canvas: OwnedRid(canvas), shader: Sent::default() }
+        Self {
+            item: OwnedRid(item),
+            material: OwnedRid(material),
+            canvas: OwnedRid(canvas),
+            shader: Sent::default(),
+        }
     }
 }
 
@@ -35,7 +41,11 @@ impl Paint {
         let mut server = server();
         server.canvas_item_clear(*self.item);
         for (number, rectangle) in rectangles {
-            server.canvas_item_add_rect(*self.item, rectangle, Color::from_rgb(number as f32 / 32.0, 0.0, 0.0));
+            server.canvas_item_add_rect(
+                *self.item,
+                rectangle,
+                Color::from_rgb(number as f32 / 32.0, 0.0, 0.0),
+            );
         }
     }
 

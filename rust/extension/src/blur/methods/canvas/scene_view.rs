@@ -1,8 +1,8 @@
 //! A hidden view that draws the scene as the user's viewport would have.
 
+use godot::classes::Viewport;
 use godot::classes::rendering_server::{ViewportAnisotropicFiltering, ViewportDebugDraw, ViewportMsaa};
 use godot::classes::viewport::PositionalShadowAtlasQuadrantSubdiv as Subdivision;
-use godot::classes::Viewport;
 use godot::prelude::*;
 
 use super::hidden_view::HiddenView;
@@ -38,7 +38,9 @@ impl SceneView {
         if self.camera.update(camera).is_some() {
             server.viewport_attach_camera(to, camera);
         }
-        if let Some(settings) = self.settings.update(Settings::of(&stage.viewport, stage.world.get_scenario(), is_transparent)) {
+        if let Some(settings) =
+            self.settings.update(Settings::of(&stage.viewport, stage.world.get_scenario(), is_transparent))
+        {
             server.viewport_set_scenario(to, settings.scenario);
             server.viewport_set_transparent_background(to, settings.is_transparent);
             server.viewport_set_msaa_3d(to, ViewportMsaa::from_ord(settings.msaa));
@@ -46,13 +48,20 @@ impl SceneView {
             server.viewport_set_debug_draw(to, ViewportDebugDraw::from_ord(settings.debug_draw));
             server.viewport_set_use_occlusion_culling(to, settings.culls_occluded);
             server.viewport_set_texture_mipmap_bias(to, settings.mipmap_bias);
-            server.viewport_set_anisotropic_filtering_level(to, ViewportAnisotropicFiltering::from_ord(settings.anisotropy));
+            server.viewport_set_anisotropic_filtering_level(
+                to,
+                ViewportAnisotropicFiltering::from_ord(settings.anisotropy),
+            );
             self.view.node.set_mesh_lod_threshold(settings.lod_threshold);
             let (size, has_16_bits, quadrants) = settings.shadow_atlas;
             server.viewport_set_positional_shadow_atlas_size_ex(to, size).use_16_bits(has_16_bits).done();
             for (quadrant, subdivision) in (0..).zip(quadrants) {
                 // None, then the powers of four.
-                server.viewport_set_positional_shadow_atlas_quadrant_subdivision(to, quadrant, (1 << (2 * subdivision.ord())) / 4);
+                server.viewport_set_positional_shadow_atlas_quadrant_subdivision(
+                    to,
+                    quadrant,
+                    (1 << (2 * subdivision.ord())) / 4,
+                );
             }
         }
     }
@@ -60,7 +69,8 @@ impl SceneView {
 
 impl Settings {
     fn of(viewport: &Viewport, scenario: Rid, is_transparent: bool) -> Self {
-        let quadrants = [0, 1, 2, 3].map(|quadrant| viewport.get_positional_shadow_atlas_quadrant_subdiv(quadrant));
+        let quadrants =
+            [0, 1, 2, 3].map(|quadrant| viewport.get_positional_shadow_atlas_quadrant_subdiv(quadrant));
         Self {
             scenario,
             is_transparent,
@@ -71,7 +81,11 @@ impl Settings {
             mipmap_bias: viewport.get_texture_mipmap_bias(),
             lod_threshold: viewport.get_mesh_lod_threshold(),
             anisotropy: viewport.get_anisotropic_filtering_level().ord(),
-            shadow_atlas: (viewport.get_positional_shadow_atlas_size(), viewport.get_positional_shadow_atlas_16_bits(), quadrants),
+            shadow_atlas: (
+                viewport.get_positional_shadow_atlas_size(),
+                viewport.get_positional_shadow_atlas_16_bits(),
+                quadrants,
+            ),
         }
     }
 }

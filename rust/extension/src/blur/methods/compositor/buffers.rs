@@ -41,6 +41,8 @@ pub struct Buffers {
     scene_copy: Option<Rid>,
     /// The cells, then for each of the scene's pixels its record, base and veil: 12 bytes.
     veils: Option<[Rid; 4]>,
+    /// One for each 4x4 pixels: 1 byte for each pixel.
+    specks: Option<Rid>,
     hole_fill_levels: Vec<Rid>,
     /// Compute cannot write RGB9E5, so `background` is written as integers and read through this.
     background_colors: Rid,
@@ -49,7 +51,13 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub fn new(device: &mut RenderingDevice, size: UVec2, quality: BlurQuality, has_veils: bool) -> Result<Self, Refusal> {
+    pub fn new(
+        device: &mut RenderingDevice,
+        size: UVec2,
+        quality: BlurQuality,
+        has_veils: bool,
+        has_specks: bool,
+    ) -> Result<Self, Refusal> {
         check_formats(device)?;
         let tiles = tiles(size, scale(quality));
         let padded = tiles * TILE;
@@ -72,9 +80,11 @@ impl Buffers {
         let background = image("background", padded / 2, &[WORDS, SHARED_EXPONENT], 1);
         let scene_copy = (quality == BlurQuality::High).then(|| image("scene copy", padded, &[HALVES], 1));
         let veils = has_veils.then(|| {
-            let [records, bases, veils] = ["records", "bases", "veils"].map(|name| image(name, size, &[WORDS], 1));
+            let [records, bases, veils] =
+                ["records", "bases", "veils"].map(|name| image(name, size, &[WORDS], 1));
             [image("veil cells", veil_cells(size), &[HALVES], 1), records, bases, veils]
         });
+        let specks = has_specks.then(|| image("specks", (size + 3) / 4, &[DataFormat::R32G32B32A32_UINT], 1));
 
         let buckets = device.storage_buffer_create(bucket_buffer_bytes(tiles, has_veils));
         device.set_resource_name(buckets, "Diorama buckets");
@@ -93,6 +103,7 @@ impl Buffers {
             background,
             scene_copy,
             veils,
+            specks,
             hole_fill_levels,
             background_colors,
             nearest,
@@ -109,15 +120,26 @@ impl Buffers {
         self.veils.is_some()
     }
 
-    pub fn bindings(&self, pass: Pass, has_veils: bool, picture: &Picture, opaque_depth: Option<Rid>) -> Vec<Binding> {
-        let fetched = |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.nearest, texture]);
-        let filtered = |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.linear, texture]);
+    pub fn bindings(
+        &self,
+        pass: Pass,
+        has_veils: bool,
+        picture: &Picture,
+        opaque_depth: Option<Rid>,
+    ) -> Vec<Binding> {
+        let fetched =
+            |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.nearest, texture]);
+        let filtered =
+            |number, texture| (number, UniformType::SAMPLER_WITH_TEXTURE, vec![self.linear, texture]);
         let image = |number, texture| (number, UniformType::IMAGE, vec![texture]);
         let buckets = |number| (number, UniformType::STORAGE_BUFFER, vec![self.buckets]);
         let (color, (depth, _)) = (picture.color, picture.depth);
         let [cells, records, bases, veils] = self.veils.unwrap_or([Rid::Invalid; 4]);
-        let split = has_veils.then(|| [fetched(8, cells), fetched(9, records), fetched(10, bases), fetched(11, veils)]);
-        let with_split = |own: Vec<Binding>, copy: Option<Binding>| own.into_iter().chain(copy).chain(split.into_iter().flatten()).collect();
+        let split = has_veils
+            .then(|| [fetched(8, cells), fetched(9, records), fetched(10, bases), fetched(11, veils)]);
+        let with_split = |own: Vec<Binding>, copy: Option<Binding>| {
+            own.into_iter().chain(copy).chain(split.into_iter().flatten()).collect()
+        };
         match pass {
             Pass::Keep => vec![fetched(1, color), image(10, bases)],
             Pass::ReadKeys | Pass::ResolveKeys => vec![
@@ -130,14 +152,44 @@ impl Buffers {
                 if pass == Pass::ReadKeys { image(11, veils) } else { image(3, depth) },
             ],
             Pass::RestoreDepth => vec![fetched(8, cells), fetched(11, veils)],
-            Pass::Split => vec![fetched(1, color), filtered(8, cells), image(9, records), fetched(10, bases), image(11, veils)],
+            Pass::Split => vec![
+                fetched(1, color),
+                filtered(8, cells),
+                image(9, records),
+                fetched(10, bases),
+                image(11, veils),
+            ],
+            Pass::Steady => vec![
+                fetched(0, depth),
+                fetched(1, color),
+                fetched(2, picture.velocities.unwrap_or(Rid::Invalid)),
+                image(3, self.specks.unwrap_or(Rid::Invalid)),
+                image(8, cells),
+                image(9, records),
+                image(10, bases),
+                image(11, veils),
+            ],
             Pass::Prefilter => with_split(
-                vec![fetched(0, depth), filtered(1, color), buckets(2), (3, UniformType::IMAGE, self.hole_fill_levels.clone())],
+                vec![
+                    fetched(0, depth),
+                    filtered(1, color),
+                    buckets(2),
+                    (3, UniformType::IMAGE, self.hole_fill_levels.clone()),
+                ],
                 self.scene_copy.map(|copy| image(4, copy)),
             ),
-            Pass::Gather => vec![buckets(0), filtered(1, self.hole_fill), image(2, self.foreground), image(3, self.background)],
+            Pass::Gather => vec![
+                buckets(0),
+                filtered(1, self.hole_fill),
+                image(2, self.foreground),
+                image(3, self.background),
+            ],
             _ => {
-                let mut own = vec![fetched(0, depth), filtered(1, self.foreground), filtered(2, self.background_colors)];
+                let mut own = vec![
+                    fetched(0, depth),
+                    filtered(1, self.foreground),
+                    filtered(2, self.background_colors),
+                ];
                 own.extend((pass == Pass::Composite).then(|| image(4, color)));
                 with_split(own, self.scene_copy.map(|copy| fetched(3, copy)))
             }
@@ -149,6 +201,7 @@ impl Buffers {
         [self.buckets, self.hole_fill, self.foreground, self.background, self.nearest, self.linear]
             .into_iter()
             .chain(self.scene_copy)
+            .chain(self.specks)
             .chain(self.veils.into_iter().flatten())
     }
 

@@ -2,7 +2,7 @@
 
 use diorama_core::blur::pass_sources::{Pass, Variation};
 use diorama_core::blur::passes::{Params, composite_groups, scale, tiles, veil_cells};
-use diorama_core::blur::{BlurQuality, DebugView};
+use diorama_core::blur::{BlurQuality, DebugView, View};
 use glam::UVec2;
 use godot::classes::RenderingDevice;
 use godot::classes::rendering_device::DataFormat;
@@ -41,6 +41,8 @@ struct Prepared {
     buffers: Buffers,
     /// Known once the keys have been read.
     opaque_depth: Option<Rid>,
+    /// The view that the specks were last seen from.
+    steadied: Option<View>,
     passes: Vec<((Pass, Variation, Target), Bound)>,
 }
 
@@ -55,12 +57,20 @@ impl RenderWork for Recorder {
         let Some(job) = self.job else { return Ok(()) };
         for view in 0..drawing.buffers.get_view_count() {
             let prepared = self.prepare(device, Picture::of(drawing, view), &job, drawing.size)?;
-            let (Shot { optics, quality, debug_view, .. }, projection) = (job.shot, drawing.scene.get_view_projection(view));
+            let (Shot { optics, quality, debug_view, .. }, projection) =
+                (job.shot, drawing.scene.get_view_projection(view));
             let params = Params {
                 white: prepared.white,
                 keeps_alpha: job.keeps_alpha.into(),
                 veils_stay_sharp: (!job.shot.blurs_transparents).into(),
-                ..Params::new(optics.field, &optics.bokeh, quality, debug_view, mat4(projection), drawing.size)
+                ..Params::new(
+                    optics.field,
+                    &optics.bokeh,
+                    quality,
+                    debug_view,
+                    mat4(projection),
+                    drawing.size,
+                )
             };
             match drawing.step {
                 step if step == job.blur_step() => prepared.blur(device, &job, params)?,
@@ -78,13 +88,24 @@ impl RenderWork for Recorder {
 
 impl Recorder {
     /// What it replaces is freed first. Room for veils, once made, is kept.
-    fn prepare(&mut self, device: &mut RenderingDevice, picture: Picture, job: &Job, size: UVec2) -> Result<&mut Prepared, Refusal> {
-        let (quality, needs_veils) = (job.shot.quality, job.twins != Twins::None);
-        let serves = |it: &Prepared| it.picture == picture && it.quality == quality && (it.buffers.has_veils() || !needs_veils);
+    fn prepare(
+        &mut self,
+        device: &mut RenderingDevice,
+        picture: Picture,
+        job: &Job,
+        size: UVec2,
+    ) -> Result<&mut Prepared, Refusal> {
+        let (quality, needs_veils) =
+            (job.shot.quality, job.twins != Twins::None || picture.velocities.is_some());
+        let serves = |it: &Prepared| {
+            it.picture == picture && it.quality == quality && (it.buffers.has_veils() || !needs_veils)
+        };
         if let Some(known) = self.prepared.iter().position(serves) {
             return Ok(&mut self.prepared[known]);
         }
-        let is_stale = |old: &mut Prepared| old.picture.color == picture.color || !device.texture_is_valid(old.picture.color);
+        let is_stale = |old: &mut Prepared| {
+            old.picture.color == picture.color || !device.texture_is_valid(old.picture.color)
+        };
         let stale: Vec<Prepared> = self.prepared.extract_if(.., is_stale).collect();
         stale.into_iter().for_each(|prepared| prepared.buffers.free(device));
 
@@ -92,10 +113,21 @@ impl Recorder {
         let is_float = device
             .texture_get_format(picture.color)
             .is_some_and(|format| format.get_format() == DataFormat::R16G16B16A16_SFLOAT);
-        let (white, buffers) = (if is_float { 1.0 } else { 0.5 }, Buffers::new(device, size, quality, needs_veils)?);
+        let (white, buffers) = (
+            if is_float { 1.0 } else { 0.5 },
+            Buffers::new(device, size, quality, needs_veils, picture.velocities.is_some())?,
+        );
         let at = self.prepared.len();
-        self.prepared.push(Prepared { picture, quality, white, buffers, opaque_depth: None, passes: vec![] });
-        if needs_veils {
+        self.prepared.push(Prepared {
+            picture,
+            quality,
+            white,
+            buffers,
+            opaque_depth: None,
+            steadied: None,
+            passes: vec![],
+        });
+        if job.twins != Twins::None {
             self.prepared[at].compile_for_veils(device)?;
         }
         Ok(&mut self.prepared[at])
@@ -104,11 +136,18 @@ impl Recorder {
 
 impl Prepared {
     fn variation(&self, pass: Pass, has_veils: bool) -> Variation {
-        let multisampled_depth = if pass == Pass::ReadKeys { self.picture.is_multisampled() } else { self.picture.depth.1 };
+        let multisampled_depth =
+            if pass == Pass::ReadKeys { self.picture.is_multisampled() } else { self.picture.depth.1 };
         Variation { quality: self.quality, multisampled_depth, has_veils }
     }
 
-    fn pass(&mut self, device: &mut RenderingDevice, pass: Pass, has_veils: bool, target: Target) -> Result<Bound, Refusal> {
+    fn pass(
+        &mut self,
+        device: &mut RenderingDevice,
+        pass: Pass,
+        has_veils: bool,
+        target: Target,
+    ) -> Result<Bound, Refusal> {
         let key @ (_, variation, _) = (pass, self.variation(pass, has_veils), target);
         if let Some((_, bound)) = self.passes.iter().find(|(known, _)| *known == key) {
             return Ok(*bound);
@@ -127,7 +166,9 @@ impl Prepared {
     /// So that the game does not stall when the first transparent thing comes into sight.
     fn compile_for_veils(&self, device: &mut RenderingDevice) -> Result<(), Refusal> {
         let composite = self.picture.blend_targets(false).is_empty().then_some(Pass::Composite);
-        let mut passes = [Pass::Keep, self.key_reader(), Pass::Split, Pass::Prefilter, Pass::Gather].into_iter().chain(composite);
+        let mut passes = [Pass::Keep, self.key_reader(), Pass::Split, Pass::Prefilter, Pass::Gather]
+            .into_iter()
+            .chain(composite);
         passes.try_for_each(|pass| programs::get(device, pass, self.variation(pass, true), None).map(drop))
     }
 
@@ -137,13 +178,19 @@ impl Prepared {
         Ok(())
     }
 
-    fn read_keys(&mut self, device: &mut RenderingDevice, opaque_depth: Option<Rid>, params: Params) -> Result<(), Refusal> {
+    fn read_keys(
+        &mut self,
+        device: &mut RenderingDevice,
+        opaque_depth: Option<Rid>,
+        params: Params,
+    ) -> Result<(), Refusal> {
         self.opaque_depth = opaque_depth;
         if opaque_depth.is_some() {
             let reader = self.pass(device, self.key_reader(), true, None)?;
             dispatch(device, &[(reader, veil_cells(params.size))], &params);
             if self.key_reader() == Pass::ReadKeys {
-                let (framebuffer, target) = framebuffer(device, self.picture.drawn_depth, self.picture.samples)?;
+                let (framebuffer, target) =
+                    framebuffer(device, self.picture.drawn_depth, self.picture.samples)?;
                 let restore = self.pass(device, Pass::RestoreDepth, true, target)?;
                 draw(device, framebuffer, &[restore], &params);
             }
@@ -152,21 +199,42 @@ impl Prepared {
     }
 
     fn blur(&mut self, device: &mut RenderingDevice, job: &Job, params: Params) -> Result<(), Refusal> {
-        let has_veils = job.twins == Twins::InSight && self.opaque_depth.is_some();
-        let split = has_veils.then(|| self.pass(device, Pass::Split, true, None)).transpose()?;
+        let has_keys = job.twins == Twins::InSight && self.opaque_depth.is_some();
+        let is_blurred = job.shot.debug_view != DebugView::None || params.largest_radius() > 0.5;
+        let steadies = self.picture.velocities.is_some();
+        let view = (steadies && is_blurred).then_some(job.shot.optics.view);
+        let params = Params {
+            is_still: (std::mem::replace(&mut self.steadied, view) == view && view.is_some()).into(),
+            ..params
+        };
+        let mut veil_steps = vec![];
+        if has_keys {
+            veil_steps.push((self.pass(device, Pass::Split, true, None)?, veil_cells(params.size)));
+        }
+        if steadies {
+            veil_steps.push((self.pass(device, Pass::Steady, has_keys, None)?, tiles(params.size, 1)));
+        }
+        let has_veils = !veil_steps.is_empty();
         // Bound even for a frame with no blur, so that compiling does not stall the first that has some.
         // Alpha goes first, since its weights come from the colours as they were drawn.
         let alpha = job.keeps_alpha.then_some(Params { blurs_alpha: 1, ..params });
-        let rounds = alpha.into_iter().chain([params]).map(|params| self.round(device, job, has_veils, params));
+        let rounds =
+            alpha.into_iter().chain([params]).map(|params| self.round(device, job, has_veils, params));
         let rounds = rounds.collect::<Result<Vec<_>, _>>()?;
-        if job.shot.debug_view != DebugView::None || params.largest_radius() > 0.5 {
-            split.inspect(|split| dispatch(device, &[(*split, veil_cells(params.size))], &params));
+        if is_blurred {
+            dispatch(device, &veil_steps, &params);
             rounds.iter().for_each(|round| round.record(device));
         }
         Ok(())
     }
 
-    fn round(&mut self, device: &mut RenderingDevice, job: &Job, has_veils: bool, params: Params) -> Result<Round, Refusal> {
+    fn round(
+        &mut self,
+        device: &mut RenderingDevice,
+        job: &Job,
+        has_veils: bool,
+        params: Params,
+    ) -> Result<Round, Refusal> {
         let working_tiles = tiles(params.size, scale(self.quality));
         let mut steps = vec![
             (self.pass(device, Pass::Prefilter, has_veils, None)?, working_tiles),
@@ -176,7 +244,8 @@ impl Prepared {
         if blend_targets.is_empty() {
             steps.push((self.pass(device, Pass::Composite, has_veils, None)?, composite_groups(params.size)));
         }
-        let blends: &[Pass] = if params.blurs_alpha == 0 { &[Pass::BlendColor] } else { &[Pass::RemoveAlpha, Pass::AddAlpha] };
+        let blends: &[Pass] =
+            if params.blurs_alpha == 0 { &[Pass::BlendColor] } else { &[Pass::RemoveAlpha, Pass::AddAlpha] };
         let mut draws = vec![];
         for (attachment, samples) in blend_targets {
             let (framebuffer, target) = framebuffer(device, attachment, samples)?;
