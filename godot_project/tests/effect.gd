@@ -99,7 +99,8 @@ func test_a_second_effect_waits_its_turn(method):
 func test_the_switches_act_on_every_camera(method):
 	var plain = await shoot()
 	var effect = add(
-		TiltShiftEffect.new(), BLURRED.merged({blur_method = method, blur_quality = 0})
+		TiltShiftEffect.new(),
+		BLURRED.merged({blur_method = method, blur_quality = 0, blur_size = 0.1}, true)
 	)
 	var low = await shoot()
 	effect.blur_quality = TiltShiftEffect.BLUR_QUALITY_HIGH

@@ -127,7 +127,7 @@ func test_the_built_in_blur_gets_one_warning():
 	camera = add_tilt_shift(0, {attributes = CameraAttributesPractical.new()})
 	await frames(2)
 	if on_gl:
-		near("the method", camera.get_active_method(), TiltShiftCamera.BLUR_METHOD_QUAD, 0)
+		near("the method", camera.get_active_method(), TiltShiftCamera.BLUR_METHOD_CANVAS, 0)
 		return
 	expect("own depth of field is on")
 	for on in [true, false, true]:

@@ -1,15 +1,17 @@
 extends "foliage_suite.gd"
 ## Every switch and choice of StandardMaterial3D, one at a time, against a plain
-## MultiMeshInstance3D.
+## MultiMeshInstance3D, and as a transparent thing under the blur.
 
 ## These need something that the scene lacks, or draw nothing by themselves.
 const LEFT_OUT = [
 	"resource_", "stencil_", "use_particle_trails", "shadow_to_opacity", "depth_test", "blend_mode"
 ]
+const ELSEWHERE = ["fixed_size", "use_point_size", "use_z_clip_scale", "use_fov_override"]
 const FORWARD_PLUS_ONLY = "subsurf_scatter"
 
 
-func test_every_feature():
+## Lights the scene, and gives the properties of each material.
+func _sweep():
 	add(DirectionalLight3D.new(), {rotation = Vector3(-0.4, 0.5, 0)})
 	environment.ambient_light_color = Color(0.3, 0.3, 0.3)
 	var checker = Props.checker_texture()
@@ -39,11 +41,33 @@ func test_every_feature():
 			for choice in range(1, property.hint_string.count(",") + 1):
 				settings.append({property.name: choice})
 	between("settings swept", settings.size(), 60, 200)
-	for setting in settings:
-		var material = Props.make(
-			StandardMaterial3D.new(),
-			textured.merged({distance_fade_max_distance = 3, point_size = 8}).merged(setting)
-		)
+	textured.merge({distance_fade_max_distance = 3, point_size = 8})
+	return settings.map(func(setting): return [str(setting), textured.merged(setting)])
+
+
+func test_every_feature():
+	for swept in _sweep():
+		var material = Props.make(StandardMaterial3D.new(), swept[1])
 		plant([Vector3.ZERO], {}, Props.tree(material, material))
-		await check_like_plain(str(setting))
+		await check_like_plain(swept[0])
 		foliage.free()
+
+
+## The other renderers take minutes to compile as many, and their twins differ only in the ending.
+func test_every_feature_has_a_twin(canvas_method):
+	camera = add_tilt_shift(canvas_method, {current = true})
+	var faint = {
+		transparency = BaseMaterial3D.TRANSPARENCY_ALPHA, albedo_color = Color(1, 1, 1, 0.99)
+	}
+	for swept in _sweep():
+		var material = Props.make(StandardMaterial3D.new(), swept[1].merged(faint))
+		material.albedo_texture = null
+		var thing = card(Rect2(120, 50, 80, 80), 10, material)
+		camera.effect_enabled = false
+		var plain = await shoot()
+		camera.effect_enabled = true
+		var middle = Rect2i(125, 55, 70, 70)
+		# These draw the card elsewhere.
+		if not ELSEWHERE.any(material.get):
+			near(swept[0], (await shoot()).difference(plain, middle), 0, 2)
+		thing.free()

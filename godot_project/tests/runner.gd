@@ -2,8 +2,7 @@
 extends Node
 ## The command line gives a suite, a folder for pictures, and part of the names of the cases to run.
 ## Runs each such `test_` function on a fresh instance.
-## One that takes an argument runs once for each blur method that the renderer has, and if that is named
-## `twin_method`, for each that blurs transparent things.
+## One that takes an argument runs once for each blur method that the argument's name stands for.
 
 const METHODS = {
 	"quad": TiltShiftCamera.BLUR_METHOD_QUAD,
@@ -34,8 +33,14 @@ func _ready():
 
 
 func _methods_for(function):
-	if not function.args:
-		return [""]
-	var on_gl = RenderingServer.get_current_rendering_method() == "gl_compatibility"
+	var renderer = RenderingServer.get_current_rendering_method()
+	var on_gl = renderer == "gl_compatibility"
 	var best = ["canvas"] if on_gl else ["compositor"]
-	return best if function.args[0].name == "twin_method" else ["quad"] + best
+	var by_name = {
+		method = ["quad"] + best,
+		twin_method = best,
+		canvas_method = best if on_gl else [],
+		compositor_method = [] if on_gl else best,
+		taa_method = best if renderer == "forward_plus" else [],
+	}
+	return by_name[function.args[0].name] if function.args else [""]

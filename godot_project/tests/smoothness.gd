@@ -2,7 +2,10 @@ extends "suite.gd"
 ## No blocks, ghosts or halos, at any radius.
 
 const DITHERED = """render_mode unshaded;
-void fragment() { if (((int(FRAGCOORD.x) + int(FRAGCOORD.y)) & 1) == 0) { discard; } ALBEDO = vec3(1.0); }"""
+void fragment() {
+	if (((int(FRAGCOORD.x) + int(FRAGCOORD.y)) & 1) == 0) { discard; }
+	ALBEDO = vec3(1.0);
+}"""
 
 
 func test_dithered_thing_stays_see_through(twin_method):
@@ -95,10 +98,8 @@ func _row_of_lamps():
 	return lamps
 
 
-func test_still_lamps_do_not_blink():
-	if renderer != "forward_plus":
-		return
-	camera = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_COMPOSITOR)
+func test_still_lamps_do_not_blink(taa_method):
+	camera = add_tilt_shift(taa_method)
 	var lamps = _row_of_lamps()
 	var row = Rect2i(25, 84, 270, 12)
 	for setting in [

@@ -76,6 +76,7 @@ func _foliage_round(number):
 
 func test_cameras():
 	add(Label3D.new(), {text = "Hi"})
+	add(MeshInstance3D.new(), {mesh = Props.box(Vector3.ONE, null)}).add_to_group("no_blur")
 	await _soak(_camera_round)
 
 

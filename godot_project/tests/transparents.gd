@@ -1,5 +1,6 @@
 extends "suite.gd"
-## Transparent things blur by their own depth. The camera is sharp at 10 m, and blurs by 9 px at 4 m and at 30 m.
+## Transparent things blur by their own depth. The camera is sharp at 10 m, and blurs by 9 px at
+## 4 m and at 30 m.
 
 const AREA = Rect2(96, 30, 128, 120)
 const EDGE = Vector2i(96, 90)
@@ -19,7 +20,7 @@ func _white():
 	return ImageTexture.create_from_image(image)
 
 
-## [param make] adds something whose left edge is at EDGE, that many metres ahead. Sky lies behind it.
+## [param make] adds something whose left edge is at EDGE, that many metres ahead.
 func _check_own_depth(what, make):
 	for depth in [10, 16, 4]:
 		var thing = make.call(depth)
@@ -140,10 +141,8 @@ func test_first_frame(twin_method):
 	near("a sprite that comes later", (await shoot()).radius_at(EDGE), 0, 0.5)
 
 
-func test_sharp_pane_before_a_blurred_street():
-	if on_gl:
-		return
-	camera = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_COMPOSITOR)
+func test_sharp_pane_before_a_blurred_street(compositor_method):
+	camera = add_tilt_shift(compositor_method)
 	var street = wall(30, Props.stripes())
 	for blend in [BaseMaterial3D.BLEND_MODE_MIX, BaseMaterial3D.BLEND_MODE_ADD]:
 		var pane = card(Rect2(128, 30, 160, 120), 10, _veil(0.25, {blend_mode = blend}))
@@ -162,10 +161,8 @@ func test_sharp_pane_before_a_blurred_street():
 		pane.free()
 
 
-func test_near_smoke_before_a_sharp_wall():
-	if on_gl:
-		return
-	camera = add_tilt_shift(TiltShiftCamera.BLUR_METHOD_COMPOSITOR)
+func test_near_smoke_before_a_sharp_wall(compositor_method):
+	camera = add_tilt_shift(compositor_method)
 	wall(10, Props.stripes())
 	# One thick puff, and as much in ten thin ones.
 	for count in [1, 10]:
@@ -201,7 +198,7 @@ func test_the_games_own_screen_effect_blurs_nothing_more(twin_method):
 	var code = """render_mode unshaded, fog_disabled, cull_disabled;
 		uniform sampler2D screen : hint_screen_texture, filter_nearest;
 		void vertex() { POSITION = vec4(sign(VERTEX.xy), 1.0, 1.0); }
-		void fragment() { ALBEDO = vec3(step(0.5, texture(screen, SCREEN_UV).g)) * vec3(0.0, 1.0, 0.0); }"""
+		void fragment() { ALBEDO = vec3(0.0, step(0.5, texture(screen, SCREEN_UV).g), 0.0); }"""
 	card(AREA, 1, Props.shaded_by(code))
 	for depth in [10, 30]:
 		var striped = wall(depth, Props.stripes())
@@ -223,12 +220,8 @@ func test_what_is_not_seen_leaves_no_trace(twin_method):
 	near("the difference", (await shoot()).difference(without), 0, 1)
 
 
-func test_a_pane_fades_in_without_a_jump():
-	if on_gl:
-		return
-	camera = add_tilt_shift(
-		TiltShiftCamera.BLUR_METHOD_COMPOSITOR, {debug_view = TiltShiftCamera.DEBUG_VIEW_BLUR_SIZE}
-	)
+func test_a_pane_fades_in_without_a_jump(compositor_method):
+	camera = add_tilt_shift(compositor_method, {debug_view = TiltShiftCamera.DEBUG_VIEW_BLUR_SIZE})
 	card(AREA, 30, _veil(1.0))
 	var pane = wall(10, _veil(0, {albedo_color = Color(0, 0, 0, 0)}))
 	var radii = []
@@ -298,35 +291,12 @@ func test_no_blur(twin_method):
 	var holder = add(Node3D.new())
 	holder.add_to_group("no_blur")
 	var shared = Props.unlit(Color.WHITE)
+	var weapon = Props.unlit(Color.WHITE, {use_z_clip_scale = true, z_clip_scale = 0.1})
 	var makers = {
-		"a mesh": func(): return card(AREA, 1, shared),
-		"a veil": func(): return card(AREA, 1, _veil()),
+		"a mesh": card.bind(AREA, 1, shared),
+		"a veil": card.bind(AREA, 1, _veil()),
 		"a sprite": _sprite.bind(1),
-		"a weapon":
-		## Transparent things blur by their own depth. The camera is sharp at 10 m, and blurs by 9 px at 4 m and at 30 m.
-		## [param make] adds something whose left edge is at EDGE, that many metres ahead. Sky lies behind it.
-		## Takes the place and the mesh of a card.
-		# One thick puff, and as much in ten thin ones.
-		func():
-## Transparent things blur by their own depth. The camera is sharp at 10 m, and blurs by 9 px at 4 m and at 30 m.
-
-## [param make] adds something whose left edge is at EDGE, that many metres ahead. Sky lies behind it.
-
-## Takes the place and the mesh of a card.
-
-			# One thick puff, and as much in ten thin ones.
-
-## Transparent things blur by their own depth. The camera is sharp at 10 m, and blurs by 9 px at 4 m and at 30 m.
-
-## [param make] adds something whose left edge is at EDGE, that many metres ahead. Sky lies behind it.
-
-## Takes the place and the mesh of a card.
-
-			# One thick puff, and as much in ten thin ones.
-
-			return card(
-				AREA, 3, Props.unlit(Color.WHITE, {use_z_clip_scale = true, z_clip_scale = 0.1})
-			),
+		"a weapon": card.bind(AREA, 3, weapon),
 	}
 	for blurs in [true] if on_gl else [true, false]:
 		camera.blur_transparents = blurs
@@ -357,3 +327,24 @@ func test_blurred_things_cover_no_blur(twin_method):
 		near("far from it", picture.light(EDGE.x - 14, 90).g, 1, 0.01)
 		marker.free()
 		post.free()
+
+
+func test_autofocus_finds_a_sprite(compositor_method):
+	camera = add_tilt_shift(compositor_method, {focus_mode = TiltShiftCamera.FOCUS_MODE_AUTO})
+	wall(30, Color.BLACK)
+	_sprite(12)
+	wall(5, _veil(0.2))
+	await let_autofocus_look()
+	near("the focus", focus_depth(), 12, 0.1)
+
+
+func test_transparent_viewport(twin_method):
+	Props.make(view, {transparent_bg = true, use_hdr_2d = renderer == "mobile"})
+	camera = add_tilt_shift(twin_method)
+	for depth in [10, 4]:
+		var pane = card(AREA, depth, _veil(0.8))
+		var picture = await shoot()
+		near("inside, at %d m" % depth, picture.light(140, 90).a, 0.8, 0.02)
+		near("outside", picture.light(80, 90).a, 0, 0.005)
+		near("by the edge", picture.light(93, 90).a, 0.0 if depth == 10 else 0.26, 0.06)
+		pane.free()

@@ -15,10 +15,10 @@ uniform int debug_view;
 // What to lay over the scene, premultiplied.
 vec4 overlay_at(sampler2D front, sampler2D back, vec2 pixel, float code) {
 	vec2 uv = pixel / (2.0 * regions[TEXELS].zw);
-	vec4 overlay = code < (SHARP_AND_NEAR + SHARP_AND_FAR) / 2.0 ? vec4(0.0) : textureLod(front, uv, 0.0);
+	bool is_as_drawn = abs(code - SHARP_AND_NEAR) < 0.2 || code == 1.0;
+	vec4 overlay = is_as_drawn ? vec4(0.0) : textureLod(front, uv, 0.0);
 	float share = out_of_focus(share_of(code) * largest.z);
-	// A loop, since software drivers run both sides of a branch.
-	for (bool shows_back = overlay.a < 0.999 && share > 0.0; shows_back; shows_back = false) {
+	if (overlay.a < 0.999 && share > 0.0) {
 		overlay = over(overlay, textureLod(back, uv, 0.0) * share);
 	}
 	return overlay;

@@ -11,23 +11,25 @@ void fragment() {
 	vec2 here = FRAGCOORD.xy;
 	vec4 buckets = buckets_near(here, 0);
 	vec4 near = vec4(0.0);
-	int count = 0;
-	while (count < LEVELS && has_level(count, 0)) {
-		count++;
+	if (has_level(1, 0)) {
+		for (int level = LEVELS - 1; level > 0; level--) {
+			if (has_level(level, 0)) {
+				put_behind(near, level_at(here, level, 0));
+			}
+		}
 	}
-	for (int level = count - 1; level >= 0; level--) {
-		put_behind(near, level_at(here, level, 0), 0);
+	if (buckets.y > 0.0) {
+		put_behind(near, level_at(here, 0, 0));
 	}
-	// A loop, since software drivers run both sides of a branch.
-	for (bool has_fine = buckets.x > 0.0; has_fine; has_fine = false) {
-		put_behind(near, sum_fine(ivec2(here), -1.0), 0);
+	if (buckets.x > 0.0 && near.a < 0.999) {
+		put_behind(near, sum_fine(ivec2(here), -1.0));
 	}
-	vec4 own = fetch(sorted, regions[TEXELS], ivec2(here));
 	vec4 behind = texelFetch(background, ivec2(here), 0);
-	if (is_in_focus(own)) {
+	COLOR = over(near, behind);
+	if (buckets.w > 0.0) {
+		vec4 own = fetch(sorted, regions[TEXELS], ivec2(here));
 		// With what shows through its gaps, so that a dithered thing stays as it was.
-		vec4 soft = near + vec4(own.rgb, 1.0) * min(focus_coverage(own), 1.0 - near.a);
-		near = mix(near, over(soft, behind), focus_softness(own));
+		vec4 soft = over(near + vec4(own.rgb, 1.0) * min(focus_coverage(own), 1.0 - near.a), behind);
+		COLOR = is_in_focus(own) ? mix(near, soft, focus_softness(own)) : near;
 	}
-	COLOR = buckets.w > 0.0 ? near : over(near, behind);
 }

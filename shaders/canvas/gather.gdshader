@@ -15,19 +15,15 @@ bool is_in_reach(int level, int side, vec2 pixel) {
 	return found > 0.0;
 }
 
-void fragment() {
-	int region = REGION;
-	int level = (region - BUCKETS) >> 1;
-	int side = (region - BUCKETS) & 1;
-	vec4 source = regions[region];
-	ivec2 here = TEXEL_IN(region);
+vec4 spread_to(ivec2 here, int level, int side) {
+	vec4 source = regions[BUCKETS + 2 * level + side];
 	float farthest = level_reach(level, side);
 	// On the far side, what is behind this texel shows only as far as this texel's own blur lets it.
 	float own = fetch(reduced, source, here).a;
 	float own_reach = share_in(own) * farthest;
 	float longest = mix(farthest, own_reach, float(side) * min(weight_in(own) * kernel_area(own_reach) / WEIGHT_SCALE, 1.0));
 	vec4 sum = vec4(0.0);
-	int rows = is_in_reach(level, side, (vec2(here) + 0.5) * texel_size(level)) ? int(farthest - 0.1) : -1;
+	int rows = int(farthest - 0.1);
 	for (int y = -rows; y <= rows; y++) {
 		int columns = int(sqrt(max((farthest - 0.1) * (farthest - 0.1) - float(y * y), 0.0)));
 		for (int x = -columns; x <= columns; x++) {
@@ -44,5 +40,16 @@ void fragment() {
 			sum += vec4(texel.rgb, weight_in(texel.a)) * (weight * spread * spread / max(reach * reach, 1e-6));
 		}
 	}
-	COLOR = sum / WEIGHT_SCALE;
+	return sum / WEIGHT_SCALE;
+}
+
+void fragment() {
+	int region = REGION;
+	int level = (region - BUCKETS) >> 1;
+	int side = (region - BUCKETS) & 1;
+	ivec2 here = TEXEL_IN(region);
+	COLOR = vec4(0.0);
+	if (is_in_reach(level, side, (vec2(here) + 0.5) * texel_size(level))) {
+		COLOR = spread_to(here, level, side);
+	}
 }

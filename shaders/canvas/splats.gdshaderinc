@@ -1,6 +1,6 @@
 // Reading what the two sort passes left.
 
-uniform highp sampler2D sorted : filter_nearest, repeat_disable;
+uniform highp sampler2D sorted : filter_linear, repeat_disable;
 
 // Premultiplied.
 vec4 splat_color(vec4 splat) {

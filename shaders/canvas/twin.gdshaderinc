@@ -32,7 +32,7 @@ float twin_code(uvec3 found, vec2 depths, vec2 uv, uint layers, mat4 to_view) {
 #ifdef ADDS_CODE
 // Two shaders may round differently, so this one's key is a step higher.
 #define LEAVE(what, at, before) \
-	DEPTH = key_of(min(what + uvec3(1u, 0u, 1u), uvec3(16383u, 3u, FULL_STRENGTH)), false); \
+	DEPTH = key_of(min(what + uvec3(1u, 0u, 1u), uvec3(FROM_PRE_PASS, 3u, FULL_STRENGTH)), false); \
 	ALPHA = sqrt(twin_code(what, vec2(at, before), SCREEN_UV, CAMERA_VISIBLE_LAYERS, INV_PROJECTION_MATRIX));
 #else
 #define LEAVE(what, at, before) DEPTH = key_of(what, false); ALPHA = 0.0;

@@ -355,13 +355,13 @@ void main() {
 		if (level < 0 && has_veil_texels(buckets)) {
 			sum_fine(side, true, sums);
 			[[unroll]] for (int i = 0; i < TEXELS; i++) {
-				if (side == 0) put_behind(near[i], sums[i], 0); else put_behind(far[i], sums[i], 1);
+				if (side == 0) put_behind(near[i], sums[i]); else put_behind(far[i], sums[i]);
 				sums[i] = vec4(0.0);
 			}
 		}
 		if (level < 0) sum_fine(side, false, sums); else sum_splats(level, side, radii_of(level, band & (PARTS - 1)), sums);
 		[[unroll]] for (int i = 0; i < TEXELS; i++) {
-			if (side == 0) put_behind(near[i], sums[i], 0); else put_behind(far[i], sums[i], 1);
+			if (side == 0) put_behind(near[i], sums[i]); else put_behind(far[i], sums[i]);
 		}
 	}
 

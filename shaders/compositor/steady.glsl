@@ -38,7 +38,7 @@ struct Speck {
 const Speck NO_SPECK = Speck(vec3(0.0), 0.0, 0.0, 0.0, 0.0, 0u);
 
 shared uint cells_with_specks;
-shared bool has_changed;
+shared uint has_changed;
 
 uvec4 pack_speck(Speck speck) {
 	return uvec4(pack_roots(speck.color), floatBitsToUint(speck.pixels), packHalf2x16(vec2(speck.age, speck.frames_away)),
@@ -109,7 +109,7 @@ void main() {
 
 	bool had_records = false;
 #ifdef VEILS
-	had_records = HAS_RECORDS(imageLoad(cells, min(square / 2, imageSize(cells) - 1)));
+	had_records = HAS_RECORDS(imageLoad(cells, min(square / 2, (params.size - 1) / VEIL_CELL)));
 #endif
 	// Transparent things do not say whether they move.
 	bool is_steady = params.is_still && count <= MOST_PIXELS && !had_records && all(lessThan(square * 4, params.size));
@@ -127,15 +127,15 @@ void main() {
 
 	if (gl_LocalInvocationIndex == 0u) {
 		cells_with_specks = 0u;
-		has_changed = false;
+		has_changed = 0u;
 	}
 	barrier();
 	// A lamp is also in the squares that it seldom reaches, which would be slow to miss it.
 	if (is_moving || (before.pixels > 0.5 && before.age == MEMORY && speck.pixels == 0.0)) {
-		has_changed = true;
+		atomicOr(has_changed, 1u);
 	}
 	barrier();
-	speck = has_changed ? NO_SPECK : speck;
+	speck = has_changed != 0u ? NO_SPECK : speck;
 	imageStore(specks, square, pack_speck(speck));
 	uint cell_bit = 1u << (gl_LocalInvocationID.y / 2u * 4u + gl_LocalInvocationID.x / 2u);
 	if (speck.pixels > 0.0) {

@@ -23,7 +23,7 @@ layout(set = 0, binding = 11, r32ui) restrict writeonly uniform uimage2D real_de
 // From this strength up a thing leaves its depth, so that autofocus finds a sprite.
 const uint SOLID_STRENGTH = 48u;
 // Fragments this many steps of nearness apart, about 1%, are taken to be of different things.
-const uint APART = 8u;
+const uint APART = 4u;
 // Neighbours whose coverage differs by more lie across an edge of the veil, which would pass for the base's detail.
 const float SAME_COVERAGE = 0.1;
 // The cells' sums are whole numbers of this.
@@ -93,13 +93,21 @@ void compare(ivec2 pixel, ivec2 away, uvec4 own, float through) {
 	}
 }
 
+bool is_solid(uvec4 fragment) {
+	return fragment.x > 0u && (fragment.y == COVERS_AND_WRITES_DEPTH || (fragment.y != ADDS && fragment.z >= SOLID_STRENGTH));
+}
+
 float real_depth(float depth, uvec4 own, ivec2 pixel) {
-	bool is_solid = own.y == COVERS_AND_WRITES_DEPTH || (own.y != ADDS && own.z >= SOLID_STRENGTH);
 	float behind = texelFetch(opaque_depth, pixel, 0).r;
 	if (own.x == 0u) {
-		return abs(depth - KEY_FLOOR) < 1e-6 ? behind : depth;
+		// What a screen effect writes is no depth either.
+		return depth > KEY_FLOOR - 1e-6 ? behind : depth;
 	}
-	return is_solid && own.x > nearness_of(behind) + 1u ? raw_depth(own.x) : behind;
+	// A fainter fragment may have taken the solid one's place.
+	if (!is_solid(own) && keeps_nearest(pixel) && is_solid(fragment_at(pixel - ivec2(1, 0)))) {
+		own = fragment_at(pixel + ivec2(1, 0));
+	}
+	return is_solid(own) && own.x > nearness_of(behind) + 1u ? raw_depth(own.x) : behind;
 }
 
 void main() {

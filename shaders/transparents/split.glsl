@@ -17,7 +17,7 @@ const float ALL_LEFT = 0.92;
 
 // The share of what the keys let through that really shows, over 3x3 cells.
 float share_left(ivec2 pixel) {
-	vec2 cell_size = 1.0 / vec2(textureSize(cells, 0));
+	vec2 cell_size = 1.0 / vec2((params.size + VEIL_CELL - 1) / VEIL_CELL);
 	vec2 sums = vec2(LEAST_DETAIL);
 	[[unroll]] for (int i = 0; i < 4; i++) {
 		sums += textureLod(cells, ((vec2(pixel) + 0.5) / float(VEIL_CELL) + vec2(i & 1, i >> 1) - 0.5) * cell_size, 0.0).xy / 4.0;

@@ -20,7 +20,7 @@ const float STRONG_LIGHT = 0.5;
 
 // `slope` is the change of depth across the pixel. With MSAA, the opaque depth is from elsewhere in it.
 bool is_shown(float depth, float opaque, float slope) {
-	float margin = 0.5 * slope + 2e-7;
+	float margin = 0.5 * slope + 4e-7 + 6e-7 * depth;
 	bool is_before = depth + margin >= opaque;
 	bool is_behind = depth - margin <= opaque;
 	return SHOWN == 2 || ((SHOWN == 1 || is_before) && (SHOWN == 0 || is_behind));

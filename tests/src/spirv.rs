@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use diorama_core::blur::pass_sources::{Pass, Stage};
-use diorama_core::choice::Choice;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, Op, StorageClass, Word};
 use xshell::cmd;
@@ -14,7 +13,7 @@ use xtask::tools;
 
 /// What the shaders in Godot 4.6's `servers/rendering/renderer_rd/shaders/` use too, so that every
 /// driver must supply it. Direct3D 12's leaves `NumWorkgroups` unset, for one.
-const BUILT_INS: [BuiltIn; 11] = [
+const BUILT_INS: [BuiltIn; 12] = [
     // effects/sort.glsl
     BuiltIn::WorkgroupId,
     BuiltIn::LocalInvocationId,
@@ -25,6 +24,8 @@ const BUILT_INS: [BuiltIn; 11] = [
     BuiltIn::VertexIndex,
     BuiltIn::FragCoord,
     BuiltIn::Position,
+    // effects/cube_to_dp.glsl
+    BuiltIn::FragDepth,
     // The compiler declares these with gl_Position, and the last with any local size.
     BuiltIn::PointSize,
     BuiltIn::ClipDistance,

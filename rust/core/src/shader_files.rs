@@ -25,6 +25,7 @@ const FILES: &[(&str, &str)] = files![
     "canvas/survey.gdshader",
     "canvas/twin.gdshaderinc",
     "canvas/widen_hole_fill.gdshader",
+    "canvas/widen_tiles.gdshader",
     "canvas/write_code.gdshader",
     "common/aperture.glslinc",
     "common/blur_radius.glslinc",

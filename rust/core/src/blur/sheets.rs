@@ -34,7 +34,7 @@ const fn pass(file: &'static str, sheet: usize, first: usize, count: usize) -> P
     Pass { file, sheet, regions: first..first + count }
 }
 
-pub const PASSES: [Pass; 9] = [
+pub const PASSES: [Pass; 10] = [
     pass("canvas/sort_texels.gdshader", 0, TEXELS, 1),
     pass("canvas/sort_splats.gdshader", 0, SPLATS, 2),
     pass("canvas/reduce.gdshader", 1, BUCKETS, 2 * LEVELS),
@@ -42,6 +42,7 @@ pub const PASSES: [Pass; 9] = [
     pass("canvas/hole_fill.gdshader", 1, HOLE_FILL, 1),
     pass("canvas/gather.gdshader", 2, BUCKETS, 2 * LEVELS),
     pass("canvas/widen_hole_fill.gdshader", 2, HOLE_FILL, 1),
+    pass("canvas/widen_tiles.gdshader", 2, TILES, 2),
     pass("canvas/background.gdshader", 3, TEXELS, 1),
     pass("canvas/foreground.gdshader", 4, TEXELS, 1),
 ];

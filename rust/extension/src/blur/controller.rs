@@ -149,8 +149,6 @@ impl Controller {
         }
         let chosen = methods::resolve(settings, Some(&stage.viewport));
         if method.as_ref().is_none_or(|(held, _)| *held != chosen) {
-            // The old one lets go of the viewport before the new one takes it.
-            method.take();
             *method = methods::make(chosen).map(|made| (chosen, made));
         }
         let shot = Shot {

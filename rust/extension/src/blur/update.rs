@@ -7,7 +7,7 @@ use super::controller::Outcome;
 use super::idle::{self, SETTLED};
 use super::node::BlurNode;
 use super::pairing::{self, Pair};
-use super::{queries, transparents};
+use super::{methods, queries, transparents};
 use crate::runtime::convert::vector3;
 use crate::runtime::frame::Frame;
 use crate::runtime::server::in_editor;
@@ -53,6 +53,7 @@ fn step_all(frame: &Frame) -> Vec<News> {
             news.extend(outcome.focused.has_settled.then_some(News::Settled(plain)));
         }
     }
+    methods::end_frame();
     transparents::end_frame(listener.as_ref());
     news
 }

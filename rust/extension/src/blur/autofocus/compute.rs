@@ -33,7 +33,7 @@ impl Probe for ComputeProbe {
     }
 
     fn effect(&mut self) -> Option<Rid> {
-        Some(self.0.effect(Step::AfterTransparents))
+        Some(self.0.effect(Step::AfterUsersEffects))
     }
 }
 

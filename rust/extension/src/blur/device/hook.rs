@@ -18,9 +18,8 @@ use crate::runtime::server::{
 #[derive(Clone, Copy, PartialEq)]
 pub enum Step {
     BeforeTransparents,
-    /// Before the user's effects of that moment.
-    JustAfterTransparents,
-    AfterTransparents,
+    AfterTwins,
+    AfterUsersEffects,
 }
 
 /// The frame that the engine is drawing.

@@ -77,7 +77,7 @@ macro_rules! node_properties {
                 #[export]
                 #[init(val = Chosen::new("blur_method", BlurMethod::Auto))]
                 blur_method: Chosen<BlurMethod>,
-                /// On, transparent things blur with the scene. Off, and always with [constant BLUR_METHOD_QUAD], they stay sharp.
+                /// On, transparent things blur by their own depth. Off, and always with [constant BLUR_METHOD_QUAD], they stay sharp.
                 #[export]
                 #[init(val = true)]
                 blur_transparents: bool,

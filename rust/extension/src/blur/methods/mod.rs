@@ -10,6 +10,7 @@ use diorama_core::blur::method::BlurMethod;
 use godot::classes::Viewport;
 use godot::prelude::*;
 
+pub use self::canvas::end_frame;
 use self::method::Method;
 use super::device::refusal;
 use super::settings::Settings;

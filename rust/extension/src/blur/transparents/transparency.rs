@@ -11,6 +11,7 @@ use godot::prelude::*;
 
 use crate::materials::shader_source::code_of;
 use crate::materials::watch::Watch;
+use crate::runtime::server::{Renderer, renderer};
 
 /// What is known of each custom shader.
 #[derive(Default)]
@@ -29,8 +30,8 @@ impl Transparencies {
         shader.is_some_and(|shader| match self.by_shader.get(&shader.instance_id()) {
             Some((watch, is_transparent)) if !watch.has_changed() => *is_transparent,
             _ => {
-                let is_transparent =
-                    Traits::of(&code_of(&shader)).is_ok_and(|it| it.is_transparent && !it.is_screen_effect);
+                let is_transparent = Traits::of(&code_of(&shader))
+                    .is_ok_and(|it| it.is_transparent && (!it.is_screen_effect || may_write_depth(it)));
                 self.sweep();
                 self.by_shader.insert(shader.instance_id(), (Watch::new(shader.upcast()), is_transparent));
                 is_transparent
@@ -45,6 +46,11 @@ impl Transparencies {
             self.swept = self.by_shader.len();
         }
     }
+}
+
+/// A screen effect gets no twin, but the blur must then put back the depth that it covered.
+fn may_write_depth(traits: Traits) -> bool {
+    traits.tests_depth && renderer() == Renderer::Mobile
 }
 
 fn is_stock_transparent(material: &BaseMaterial3D) -> bool {

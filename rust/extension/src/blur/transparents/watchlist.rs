@@ -18,6 +18,8 @@ const MOST_PASSED_OVER: usize = 512;
 const EXAMINED: usize = 9;
 /// ...and while nothing with a twin is in sight, those whose place is checked.
 const PLACES_CHECKED: usize = 64;
+/// In a small scene a round still takes this many frames, so that it costs little.
+const LEAST_ROUND: usize = 4;
 /// A node that has changed is glanced at in each of this many frames.
 const FRAMES_RESTLESS: u32 = 600;
 
@@ -105,7 +107,7 @@ impl Watchlist {
             1
         });
         self.examine_due(false);
-        if self.nodes.len() > EXAMINED {
+        if self.nodes.len() > EXAMINED * LEAST_ROUND {
             self.go_round(1, EXAMINED, true, Self::examine);
         }
         self.go_round(2, EXAMINED, false, Self::examine);
@@ -119,7 +121,7 @@ impl Watchlist {
         only_in_sight: bool,
         work: fn(&mut Self, usize) -> usize,
     ) {
-        let mut spent = 0;
+        let (budget, mut spent) = (budget.min(self.nodes.len().div_ceil(LEAST_ROUND)), 0);
         for _ in 0..self.nodes.len().min(MOST_PASSED_OVER) {
             let at = (self.cursors[cursor] + 1) % self.nodes.len();
             self.cursors[cursor] = at;

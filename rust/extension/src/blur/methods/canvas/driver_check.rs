@@ -16,7 +16,7 @@ use super::paint::Paint;
 use crate::blur::device::refusal::Refusal;
 use crate::blur::raster::mark;
 use crate::runtime::server::{OwnedRid, server};
-use crate::runtime::{faults, services};
+use crate::runtime::services;
 
 static IS_DONE: AtomicBool = AtomicBool::new(false);
 
@@ -56,7 +56,6 @@ impl Trial {
         server.camera_set_cull_mask(camera, mark::high_layers(coder.mark.bits()));
 
         let [mut scene, mut shown] = <[HiddenView; 2]>::default();
-        server.viewport_set_use_hdr_2d(scene.viewport, !faults::is_forced("half floats"));
         server.viewport_set_scenario(scene.viewport, scenario);
         server.viewport_attach_camera(scene.viewport, camera);
         server.viewport_set_positional_shadow_atlas_size(scene.viewport, 0);

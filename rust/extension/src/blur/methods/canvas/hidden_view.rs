@@ -4,6 +4,7 @@ use godot::classes::SubViewport;
 use godot::classes::rendering_server::ViewportUpdateMode;
 use godot::prelude::*;
 
+use crate::runtime::faults;
 use crate::runtime::server::{Sent, server};
 
 pub struct HiddenView {
@@ -18,7 +19,7 @@ impl Default for HiddenView {
         let mut server = server();
         let node = SubViewport::new_alloc();
         let viewport = node.get_viewport_rid();
-        server.viewport_set_use_hdr_2d(viewport, true);
+        server.viewport_set_use_hdr_2d(viewport, !faults::is_forced("half floats"));
         server.viewport_set_update_mode(viewport, ViewportUpdateMode::WHEN_PARENT_VISIBLE);
         Self { node, viewport, size: Sent::default() }
     }

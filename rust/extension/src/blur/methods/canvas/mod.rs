@@ -29,8 +29,8 @@ use crate::blur::raster::mark;
 use crate::blur::stage::Stage;
 use crate::blur::transparents::{self, Twins};
 use crate::runtime::convert::vector4_array;
-use crate::runtime::scene_index;
 use crate::runtime::server::{OwnedRid, Sent, server};
+use crate::runtime::{scene_index, services};
 
 #[derive(Default)]
 pub struct Canvas {
@@ -52,11 +52,30 @@ struct Views {
     style: Sent<(Bokeh, BlurQuality, DebugView)>,
 }
 
+/// Those of cameras that have stopped in this frame. After a cut the next camera takes them, and allocates nothing.
+#[derive(Default)]
+struct LeftViews(Vec<Views>);
+
+pub fn end_frame() {
+    services::with(std::mem::take::<LeftViews>);
+}
+
+impl Drop for Canvas {
+    fn drop(&mut self) {
+        services::with(|LeftViews(left)| left.extend(self.views.take()));
+    }
+}
+
 impl Method for Canvas {
     fn draw(&mut self, stage: &Stage, shot: &Shot) -> Claims {
         if stage.viewport.is_3d_disabled() {
             self.views = None;
             return Claims::default();
+        }
+        if self.views.is_none() {
+            self.views = services::with(|LeftViews(left)| {
+                left.extract_if(.., |views| views.presenter.is_in(&stage.viewport)).last()
+            });
         }
         let is_transparent = stage.viewport.has_transparent_background();
         self.views.take_if(|views| {

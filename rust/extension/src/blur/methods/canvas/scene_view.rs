@@ -1,8 +1,8 @@
 //! A hidden view that draws the scene as the user's viewport would have.
 
-use godot::classes::Viewport;
 use godot::classes::rendering_server::{ViewportAnisotropicFiltering, ViewportDebugDraw, ViewportMsaa};
 use godot::classes::viewport::PositionalShadowAtlasQuadrantSubdiv as Subdivision;
+use godot::classes::{Viewport, World3D};
 use godot::prelude::*;
 
 use super::hidden_view::HiddenView;
@@ -12,7 +12,8 @@ use crate::runtime::server::{Sent, server};
 /// All that the renderer heeds of a viewport.
 #[derive(PartialEq)]
 struct Settings {
-    scenario: Rid,
+    /// Held, since a viewport complains if its world is freed first.
+    world: Gd<World3D>,
     is_transparent: bool,
     msaa: i32,
     scale: f32,
@@ -28,6 +29,7 @@ struct Settings {
 pub struct SceneView {
     pub view: HiddenView,
     settings: Sent<Settings>,
+    scenario: Sent<Rid>,
     camera: Sent<Rid>,
 }
 
@@ -35,13 +37,16 @@ impl SceneView {
     pub fn follow(&mut self, stage: &Stage, camera: Rid, is_transparent: bool) {
         let (mut server, to) = (server(), self.view.viewport);
         self.view.resize(stage.size());
+        // Before the last world is let go of.
+        if self.scenario.update(stage.world.get_scenario()).is_some() {
+            server.viewport_set_scenario(to, stage.world.get_scenario());
+        }
         if self.camera.update(camera).is_some() {
             server.viewport_attach_camera(to, camera);
         }
         if let Some(settings) =
-            self.settings.update(Settings::of(&stage.viewport, stage.world.get_scenario(), is_transparent))
+            self.settings.update(Settings::of(&stage.viewport, stage.world.clone(), is_transparent))
         {
-            server.viewport_set_scenario(to, settings.scenario);
             server.viewport_set_transparent_background(to, settings.is_transparent);
             server.viewport_set_msaa_3d(to, ViewportMsaa::from_ord(settings.msaa));
             server.viewport_set_scaling_3d_scale(to, settings.scale);
@@ -68,11 +73,11 @@ impl SceneView {
 }
 
 impl Settings {
-    fn of(viewport: &Viewport, scenario: Rid, is_transparent: bool) -> Self {
+    fn of(viewport: &Viewport, world: Gd<World3D>, is_transparent: bool) -> Self {
         let quadrants =
             [0, 1, 2, 3].map(|quadrant| viewport.get_positional_shadow_atlas_quadrant_subdiv(quadrant));
         Self {
-            scenario,
+            world,
             is_transparent,
             msaa: viewport.get_msaa_3d().ord(),
             scale: viewport.get_scaling_3d_scale(),

@@ -32,7 +32,7 @@ impl Method for Compositor {
         self.depth_lowerer.get_or_insert_default().show(stage.world.get_scenario(), mark::DRAWS_TWINS);
         Claims {
             mark: Some(mark::DRAWS_TWINS),
-            first_effect: Some(self.hook.effect(Step::JustAfterTransparents)),
+            first_effect: Some(self.hook.effect(Step::AfterTwins)),
             effects: [Some(self.hook.effect(Step::BeforeTransparents)), blur],
             clip: None,
         }

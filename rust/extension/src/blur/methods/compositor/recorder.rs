@@ -29,7 +29,7 @@ pub struct Job {
 impl Job {
     pub fn blur_step(&self) -> Step {
         let waits = self.shot.blurs_transparents || self.twins == Twins::InSight;
-        if waits { Step::AfterTransparents } else { Step::BeforeTransparents }
+        if waits { Step::AfterUsersEffects } else { Step::BeforeTransparents }
     }
 }
 
