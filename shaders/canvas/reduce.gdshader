@@ -4,7 +4,7 @@
 #include "canvas/common.gdshaderinc"
 #include "canvas/splats.gdshaderinc"
 
-// A rounded blur looks smaller than a disc of the same variance. Tuned on `bench error`.
+// A rounded blur looks smaller than a disc of the same variance. Chosen to fit the `blur_size` suite.
 const float SHRINKING = 0.8;
 
 void fragment() {

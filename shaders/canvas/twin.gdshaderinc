@@ -7,7 +7,6 @@
 uniform highp sampler2D camera_fields : filter_nearest, repeat_disable, hint_default_transparent;
 
 // A pixel has one radius. Between these strengths it goes from that of what is behind to the fragment's own.
-// Tuned on `bench error`.
 const vec2 TAKES_OVER = vec2(0.1, 0.7);
 
 vec4 field_column(uint layers, int column) {

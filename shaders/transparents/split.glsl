@@ -11,7 +11,7 @@ layout(set = 0, binding = 10) uniform usampler2D bases;
 layout(set = 0, binding = 11, r32ui) restrict writeonly uniform uimage2D veils;
 
 // A cell with less detail than this goes by its keys alone, and one with at least this share of its detail left is
-// taken to have all of it. Both tuned on `bench error`.
+// taken to have all of it.
 const float LEAST_DETAIL = 0.004;
 const float ALL_LEFT = 0.92;
 

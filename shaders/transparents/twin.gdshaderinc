@@ -15,7 +15,7 @@ uniform highp sampler2D opaque_depth : hint_depth_texture, filter_nearest, repea
 
 // Less than a step of an 8-bit picture, even on black.
 const float FAINTEST = 0.0005;
-// Light of this strength counts as fully as something solid does. Tuned on `bench error`.
+// Light of this strength counts as fully as something solid does.
 const float STRONG_LIGHT = 0.5;
 
 // `slope` is the change of depth across the pixel. With MSAA, the opaque depth is from elsewhere in it.

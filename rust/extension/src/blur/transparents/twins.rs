@@ -13,7 +13,6 @@ use super::twin::{SharedTwin, Twin};
 use super::twin_shaders::TwinMaterials;
 use crate::materials::stock_shader::Requests;
 
-/// Each takes about 15 microseconds.
 const POLLS_PER_FRAME: usize = 2;
 /// What nothing uses is kept for this many frames, since effects come and go.
 const FRAMES_KEPT: u64 = 300;
